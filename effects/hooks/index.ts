@@ -1,0 +1,3 @@
+import type { App } from "../../persistence/app.ts";
+
+export function registerHooks(_app: App): void {}

@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import * as ai from "@earendil-works/pi-ai";
+import * as aiModels from "@earendil-works/pi-ai/models";
+import * as agent from "@earendil-works/pi-coding-agent";
+import * as tui from "@earendil-works/pi-tui";
+import * as typebox from "typebox";
+import * as typeboxValue from "typebox/value";
+
+// Only static imports made here resolve to the running Pi's own modules.
+const hostModules: Record<string, unknown> = {
+  "@earendil-works/pi-ai": ai,
+  "@earendil-works/pi-ai/models": aiModels,
+  "@earendil-works/pi-coding-agent": agent,
+  "@earendil-works/pi-tui": tui,
+  typebox,
+  "typebox/value": typeboxValue,
+};
+
+export default async function load(pi: agent.ExtensionAPI): Promise<void> {
+  const bundle = join(import.meta.dirname, "dist", "statecraft.cjs");
+  const native = createRequire(bundle);
+  const extension: typeof import("./extension.ts") = existsSync(bundle)
+    ? native(bundle)((name: string) => hostModules[name] ?? native(name))
+    : await import("./extension.ts");
+  extension.statecraft(pi);
+}

@@ -1,0 +1,27 @@
+// Plain JavaScript, because `prepare` runs on whichever Node installs the package.
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+
+// One function-wrapped CommonJS file: Node loads it natively, so Pi's Babel never sees it,
+// and index.ts hands it the host's own modules instead of letting it load a second copy.
+await build({
+  entryPoints: [join(root, "extension.ts")],
+  outfile: join(root, "dist/statecraft.cjs"),
+  bundle: true,
+  minify: true,
+  platform: "node",
+  format: "cjs",
+  target: "node22",
+  mainFields: ["module", "main"],
+  external: ["@earendil-works/*", "typebox", "typebox/*", "@napi-rs/keyring", "@crowecawcaw/xa11y"],
+  supported: { "dynamic-import": false },
+  define: { "import.meta.dirname": "__dirname", "process.env.NODE_ENV": '"production"' },
+  banner: {
+    js: "module.exports = (function (require) { const module = { exports: {} }; const exports = module.exports;",
+  },
+  footer: { js: "return module.exports; });" },
+  logLevel: "warning",
+});

@@ -1,0 +1,74 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished } from "vitest";
+import { packageRoot } from "../../persistence/resources.ts";
+import { createCliSandbox, piCli, type SandboxOptions } from "../../scripts/scripted/sandbox.ts";
+import { Script, type Step } from "../../scripts/scripted/script.ts";
+
+export interface CliOptions extends SandboxOptions {
+  script?: Step[];
+  env?: Record<string, string>;
+  /** The arguments that load extensions; this package by default. */
+  load?: string[];
+}
+
+/** The real `pi` executable with our bundle and a scripted model on loopback. Its processes end with the test. */
+export async function startCli(options: CliOptions = {}) {
+  const script = new Script(options.script);
+  const sandbox = await createCliSandbox(script, options);
+  onTestFinished(sandbox.remove);
+  const env = { ...sandbox.env, ...options.env };
+  const argv = [piCli, ...(options.load ?? ["-e", packageRoot])];
+
+  function start(args) {
+    const child = spawn(process.execPath, [...argv, ...args], { cwd: sandbox.cwd, env });
+    const exited = once(child, "close").then(([code]) => code);
+    const kill = () => {
+      child.kill("SIGKILL");
+      return exited;
+    };
+    onTestFinished(kill);
+    return { child, exited, kill };
+  }
+
+  return {
+    ...sandbox,
+    env,
+    argv,
+    script,
+    requests: script.requests,
+    requested: (count) => expect.poll(() => script.requests.length).toBeGreaterThanOrEqual(count),
+    /** Runs `pi` to its end. */
+    async run(...args) {
+      const { child, exited } = start(args);
+      child.stdin.end();
+      const [stdout, stderr, code] = await Promise.all([text(child.stdout), text(child.stderr), exited]);
+      return { stdout, stderr, code };
+    },
+    /** Starts `pi --mode rpc`. */
+    rpc(...args) {
+      const { child, kill } = start(["--mode", "rpc", ...args]);
+      const events = [];
+      createInterface({ input: child.stdout }).on("line", (line) => events.push(JSON.parse(line)));
+      const write = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
+      const waitFor = async (matches) => {
+        await expect.poll(() => events.some(matches)).toBe(true);
+        return events.find(matches);
+      };
+      const notices = () => events.filter(({ method }) => method === "notify").map(({ message }) => message);
+      const send = (message) => {
+        const id = crypto.randomUUID();
+        write({ id, ...message });
+        return waitFor((event) => event.type === "response" && event.id === id);
+      };
+      const type = (message) => send({ type: "prompt", message });
+      const status = async () => {
+        await type("/status --json");
+        return JSON.parse(notices().findLast((notice) => notice.startsWith("{")));
+      };
+      return { events, write, waitFor, notices, send, type, status, kill };
+    },
+  };
+}

@@ -1,0 +1,3 @@
+import type { App } from "../../persistence/app.ts";
+
+export function registerComposer(_app: App): void {}
