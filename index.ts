@@ -7,6 +7,7 @@ import * as agent from "@earendil-works/pi-coding-agent";
 import * as tui from "@earendil-works/pi-tui";
 import * as typebox from "typebox";
 import * as typeboxValue from "typebox/value";
+import type { Copy } from "./ui/commands/clashes.ts";
 
 // Only static imports made here resolve to the running Pi's own modules.
 const hostModules: Record<string, unknown> = {
@@ -19,6 +20,11 @@ const hostModules: Record<string, unknown> = {
 };
 
 export default async function load(pi: agent.ExtensionAPI): Promise<void> {
+  // Two copies would each take the goal's turns, so only the first to load runs.
+  const copy: Copy = { root: import.meta.dirname, spare: false };
+  pi.events.emit("statecraft:copy", copy);
+  if (copy.spare) return;
+
   const bundle = join(import.meta.dirname, "dist", "statecraft.cjs");
   const native = createRequire(bundle);
   const extension: typeof import("./extension.ts") = existsSync(bundle)

@@ -4,18 +4,31 @@ import { messageOf } from "../../machines/rules/errors.ts";
 import type { App, Command } from "../../persistence/app.ts";
 import { setExitCode } from "../exit-code.ts";
 import { notify } from "../notify.ts";
+import { invocationOf, watchClashes } from "./clashes.ts";
+
+interface Registry extends Pick<App, "command" | "tool"> {
+  /** Runs a line such as "/handoff now" with a command context. From `agent_settled`, Pi waits for it to finish. */
+  invoke(commandLine: string): void;
+}
+
+function firstWord(text: string): [word: string, rest: string] {
+  const [word = ""] = text.split(/\s/, 1);
+  return [word, text.slice(word.length).trim()];
+}
 
 /** Registers our commands and tools with Pi. `around` wraps every command's run. */
 export function createRegistry(
   pi: ExtensionAPI,
   around: (run: () => Promise<void>, ctx: ExtensionCommandContext) => Promise<void>,
-): Pick<App, "command" | "tool"> {
+): Registry {
   const commands = new Map<string, Command>();
+  const tools = new Map<string, string>();
+  let latestRun: Promise<void> | undefined;
 
   async function run(name: string, args: string, ctx: ExtensionCommandContext): Promise<void> {
-    const [word = ""] = args.split(/\s/, 1);
+    const [word, rest] = firstWord(args);
     const subcommand = `${name} ${word.toLowerCase()}`;
-    if (commands.has(subcommand)) return run(subcommand, args.slice(word.length).trim(), ctx);
+    if (commands.has(subcommand)) return run(subcommand, rest, ctx);
     try {
       await commands.get(name)?.run(args, ctx);
     } catch (error) {
@@ -38,21 +51,45 @@ export function createRegistry(
     return items.length === 0 || items.some(({ value }) => value === typed.toLowerCase()) ? null : items;
   }
 
+  function invoke(commandLine: string): void {
+    const [name, args] = firstWord(commandLine.replace(/^\//, ""));
+    const invocation = invocationOf(pi, commands, name);
+    // Pi would send an unknown command to the model.
+    if (!invocation) throw new Error(`statecraft has no command named /${name}.`);
+    pi.sendUserMessage(`/${invocation} ${args}`, { expandPromptTemplates: true });
+  }
+
+  // Pi takes one of our commands for a prompt when it has renamed it in a clash, or when no space follows the name.
+  pi.on("input", async ({ text, source }) => {
+    if (source === "extension" || !text.startsWith("/") || !commands.has(firstWord(text.slice(1))[0])) return;
+    latestRun = undefined;
+    invoke(text);
+    // Pi has entered the handler by now, and print mode ends as soon as this one returns.
+    await Promise.allSettled([latestRun]);
+    return { action: "handled" };
+  });
+  watchClashes(pi, commands, tools);
+
   return {
+    invoke,
     command(name, command) {
       commands.set(name, command);
       if (name.includes(" ")) return;
       pi.registerCommand(name, {
         description: command.description,
         getArgumentCompletions: (typed) => complete(name, typed),
-        handler: (args, ctx) => around(() => run(name, args.trim(), ctx), ctx),
+        handler(args, ctx) {
+          latestRun = around(() => run(name, args.trim(), ctx), ctx);
+          return latestRun;
+        },
       });
     },
     tool(tool, when) {
       // Two tools of one name at load time make Pi exit, so ours wait until every package has loaded.
       pi.on("session_start", (_event, ctx) => {
-        if (when?.(ctx) === false || pi.getAllTools().some(({ name }) => name === tool.name)) return;
-        pi.registerTool(tool);
+        if (when?.(ctx) === false) return;
+        tools.set(tool.name, tool.description);
+        if (!pi.getAllTools().some(({ name }) => name === tool.name)) pi.registerTool(tool);
       });
     },
   };
