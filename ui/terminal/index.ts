@@ -1,3 +1,6 @@
 import type { App } from "../../persistence/app.ts";
+import { registerTheme } from "./theme.ts";
 
-export function registerTerminal(_app: App): void {}
+export function registerTerminal(app: App): void {
+  registerTheme(app);
+}
