@@ -1,3 +1,82 @@
+import { once } from "node:events";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { isKeyRelease, matchesKey } from "@earendil-works/pi-tui";
 import type { App } from "../../persistence/app.ts";
+import type { HookEvent } from "../../persistence/hooks-file.ts";
+import { fenced, modelText } from "../../persistence/resources.ts";
+import { SessionHooks } from "./project.ts";
+import { type Occasion, runHook } from "./run.ts";
 
-export function registerHooks(_app: App): void {}
+export function registerHooks(app: App): void {
+  const { pi } = app;
+  const ended = new AbortController();
+  let project: SessionHooks | undefined;
+  const announcements: Promise<unknown> = Promise.resolve();
+
+  /** Runs an event's hooks in order. Gives the failure that blocks a tool call, if there is one. */
+  async function fire(event: HookEvent, occasion: Occasion, ctx: ExtensionContext): Promise<string | undefined> {
+    const hooks = project?.runnable.filter(
+      (hook) => hook.event === event && (hook.matcher?.test(occasion.tool) ?? true),
+    );
+    if (!hooks?.length || ended.signal.aborted) return;
+    const { cwd } = ctx;
+    // Outside a tool call Pi has no signal for Esc, or one that the very stop being announced has aborted.
+    const escapeKey = occasion.tool ? undefined : watchEscape(ctx);
+    const signal = AbortSignal.any([ended.signal, escapeKey?.signal ?? ctx.signal ?? []].flat());
+    try {
+      for (const hook of hooks) {
+        const failure = await runHook(hook, occasion, cwd, signal);
+        if (failure && !signal.aborted) app.notify(ctx, failure, "error");
+        if (failure && event === "tool_call") return failure;
+      }
+    } finally {
+      escapeKey?.stop();
+    }
+  }
+
+  pi.on("session_start", (_event, ctx) => {
+    if (app.settings.current.hooks.enabled) project ??= new SessionHooks(app, ctx, ended.signal);
+  });
+
+  pi.on("tool_call", async ({ toolName, input }, ctx) => {
+    const { signal } = ctx;
+    if (project?.asking && !signal?.aborted) {
+      const answered = Promise.race([project.asking, once(signal ?? ended.signal, "abort")]);
+      await answered;
+    }
+    if (project?.asking) return { block: true, reason: modelText("hook-unanswered") };
+    if (project?.faults.length) {
+      return { block: true, reason: modelText("hook-fault", { faults: fenced("fault", project.faults.join("\n")) }) };
+    }
+    const failure = await fire("tool_call", { tool: toolName, payload: input }, ctx);
+    if (failure) return { block: true, reason: modelText("hook-blocked", { failure: fenced("hook", failure) }) };
+  });
+
+  pi.on("tool_result", async ({ toolName, input, isError }, ctx) => {
+    await fire("tool_result", { tool: toolName, payload: { input, isError } }, ctx);
+  });
+
+  pi.on("agent_settled", async (_event, ctx) => {
+    await fire("agent_settled", { tool: "", payload: {} }, ctx);
+  });
+
+  pi.on("session_shutdown", async () => {
+    ended.abort();
+  });
+
+  const off = "off in the settings";
+  app.statusSection({ lines: () => [`Hooks: ${project?.summary ?? off}`] });
+  app.command("statecraft hooks", {
+    description: "Show this project's hooks, and approve or decline them",
+    run: (_args, ctx) => (project ? project.review(ctx) : app.notify(ctx, `Hooks: ${off}`)),
+  });
+}
+
+function watchEscape(ctx: ExtensionContext): { signal: AbortSignal; stop(): void } {
+  const pressed = new AbortController();
+  const stop = ctx.ui.onTerminalInput((data) => {
+    if (matchesKey(data, "escape") && !isKeyRelease(data)) pressed.abort();
+    return undefined;
+  });
+  return { signal: pressed.signal, stop };
+}

@@ -1,0 +1,49 @@
+import { type ExtensionContext, getAgentDir, ProjectTrustStore, parseArgs } from "@earendil-works/pi-coding-agent";
+import { plural } from "../../machines/rules/format.ts";
+import { readJsonObject, updateJsonObject } from "../../persistence/files.ts";
+import type { ProjectHooks } from "../../persistence/hooks-file.ts";
+import { projectFile } from "../../persistence/project-store.ts";
+
+const ANSWER_FILE = "hooks-approval.json";
+const NO = "No, skip them";
+const YES = "Yes, run them";
+
+/** Whether a project's hooks may run, and why. Only the first two let them. */
+export type Standing = "trusted" | "approved" | "untrusted" | "declined" | "unapproved";
+
+export function standingOf(ctx: ExtensionContext, found: ProjectHooks): Standing {
+  if (!ctx.isProjectTrusted()) return "untrusted";
+  // Pi also calls a folder trusted when it saw nothing there to ask about, and it does not look for hooks.
+  const decided = parseArgs(process.argv.slice(2)).projectTrustOverride;
+  if (decided || new ProjectTrustStore(getAgentDir()).get(ctx.cwd)) return "trusted";
+  const { hash, approved } = readJsonObject(projectFile(ctx.cwd, ANSWER_FILE));
+  // A slip in an approved file must not lift its protection. Tools stay blocked, and none of its commands run.
+  if (approved === true && found.faults.length > 0) return "approved";
+  if (hash !== found.hash) return "unapproved";
+  return approved === true ? "approved" : "declined";
+}
+
+/** Shows the commands and gives the user's answer, or undefined if the dialog was dismissed. */
+export async function askApproval(
+  ctx: ExtensionContext,
+  found: ProjectHooks,
+  signal: AbortSignal,
+): Promise<boolean | undefined> {
+  const question = `Run this project's ${plural(found.hooks.length, "hook")}? They run with your permissions.`;
+  // Pi's `confirm` starts on Yes, where the Enter of someone already typing would land.
+  const answer = await ctx.ui.select([question, ...listHooks(found)].join("\n"), [NO, YES], { signal });
+  return answer === undefined ? undefined : answer === YES;
+}
+
+export function rememberAnswer(cwd: string, { hash }: ProjectHooks, approved: boolean): Promise<void> {
+  return updateJsonObject(projectFile(cwd, ANSWER_FILE), (json) => void Object.assign(json, { hash, approved }));
+}
+
+/** One line a hook. Controls are spelt out rather than removed, since the shell would see them. */
+export function listHooks({ files, hooks }: ProjectHooks): string[] {
+  const spell = (char: string): string => (char === "\n" ? "\\n" : `\\u{${char.codePointAt(0)?.toString(16)}}`);
+  const lines = hooks.map(({ event, matcher, command }) =>
+    `  ${event}${matcher ? ` (${matcher.source})` : ""}: ${command}`.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, spell),
+  );
+  return [`From ${files.join(" and ")}:`, ...lines];
+}
