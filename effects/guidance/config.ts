@@ -1,0 +1,22 @@
+import { basename } from "node:path";
+import type { App } from "../../persistence/app.ts";
+
+/** Tells the user which settings are in force, and which of theirs are not. */
+export function registerConfig(app: App): void {
+  const { settings } = app;
+
+  app.pi.on("session_start", (_event, ctx) => {
+    if (settings.problems.length > 0) app.notify(ctx, settings.problems.join("\n"), "warning");
+  });
+
+  app.command("statecraft config", {
+    description: "Show each setting and where it came from",
+    run(args, ctx) {
+      if (args) throw new Error(`Usage: /statecraft config. To change a setting, edit ${settings.path} and /reload.`);
+      const rows = settings.effective.map(
+        ({ path, value, source }) => `  ${path} = ${JSON.stringify(value)} (${basename(source)})`,
+      );
+      app.notify(ctx, [`Settings: ${settings.path}`, ...rows, ...settings.problems].join("\n"));
+    },
+  });
+}
