@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf } from "../machines/rules/errors.ts";
 
@@ -59,10 +59,21 @@ export async function withFileLock<T>(path: string, work: () => T | Promise<T>):
 
 /** Reads, changes and atomically replaces a private JSON file. A file that does not parse is left as it is. */
 export async function updateJsonObject(path: string, change: (json: JsonObject) => void): Promise<void> {
-  const { writeFileSync } = await import("atomically");
   await withFileLock(path, () => {
     const json = readJsonObject(path);
     change(json);
-    writeFileSync(path, `${JSON.stringify(json, null, 2)}\n`, { mode: 0o600 });
+    replaceFile(path, `${JSON.stringify(json, null, 2)}\n`);
   });
+}
+
+// Not the `atomically` package: it installs signal handlers, which would cut Pi's own shutdown short.
+function replaceFile(path: string, text: string): void {
+  const target = existsSync(path) ? realpathSync(path) : path;
+  const draft = `${target}.${crypto.randomUUID()}.tmp`;
+  try {
+    writeFileSync(draft, text, { flag: "wx", mode: 0o600, flush: true });
+    renameSync(draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }

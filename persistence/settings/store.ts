@@ -56,6 +56,7 @@ export class SettingsStore {
     };
     const ours = read(this.path);
     const killeros = read(this.#killerosPath);
+    for (const problem of unknownKeys(ours, "")) problems.add(`${this.path}: ${problem}. It is ignored.`);
 
     const resolve = (field: SettingField): EffectiveSetting => {
       const sources: [string, () => unknown][] = environmentOverrides
@@ -89,6 +90,17 @@ function checked({ path, schema }: SettingField, value: unknown): unknown {
   throw new Error(
     `${path}${first?.instancePath.replaceAll("/", ".")} ${rule}; found ${JSON.stringify(value).slice(0, 80)}.`,
   );
+}
+
+/** A misspelt key would otherwise leave its setting at the default without a word. */
+function unknownKeys(group: JsonObject, prefix: string): string[] {
+  return Object.entries(group).flatMap(([name, value]) => {
+    const path = prefix + name;
+    if (name.includes(".")) return [`"${name}" must be written as nested objects`];
+    if (name.startsWith("$") || settingFields.some((field) => field.path === path)) return [];
+    if (!settingFields.some((field) => field.path.startsWith(`${path}.`))) return [`${path} is not a setting`];
+    return isObject(value) ? unknownKeys(value, `${path}.`) : [];
+  });
 }
 
 function valueAt(json: JsonObject, path: string): unknown {
