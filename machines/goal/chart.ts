@@ -1,0 +1,243 @@
+import { cancel, tell } from "../effects.ts";
+import { type Goal, NO_GOAL, type StopCause } from "./context.ts";
+import { goalSetup } from "./setup.ts";
+import { acknowledgement, opening } from "./speech.ts";
+
+const stop = (cause: StopCause) => ({ type: "stop", params: cause }) as const;
+const cue = (params: Goal["cue"]) => ({ type: "cue", params }) as const;
+const pause = (cause: StopCause) => ({ target: "#paused", actions: stop(cause) }) as const;
+const started = tell({ type: "work.started", by: "goal" });
+const stopped = tell({ type: "work.stopped" });
+const announce = { type: "announce", params: { workflow: "goal" } } as const;
+const resume = { target: "#starting", actions: ["setLimits", "startAfresh", cue("resume"), started] } as const;
+const pauseOnRestore = { target: "#paused", actions: "stopOnRestore" } as const;
+const setTimer = {
+  type: "setTimer",
+  params: ({ context }: { context: Goal }) => ({ until: context.wait?.until ?? 0 }),
+} as const;
+
+const turn = goalSetup.createStateConfig({
+  id: "turn",
+  description: "The model has the turn.",
+  tags: "in-turn",
+  initial: "working",
+  on: {
+    "turn.decided": [
+      { guard: "claimsWithProof", target: ".verifying", actions: ["recordDecision", "takeTicket"] },
+      {
+        guard: { type: "reports", params: "complete" },
+        target: "#complete",
+        actions: ["recordDecision", "useTurn", stop("reported")],
+      },
+      {
+        guard: { type: "reports", params: "ask" },
+        target: "#asking",
+        actions: ["recordDecision", "useTurn", stop("question")],
+      },
+      { guard: "blockedForGood", target: "#blocked", actions: ["recordDecision", "useTurn", stop("blocker")] },
+      { guard: "repeatsItself", target: "#paused", actions: ["recordDecision", "useTurn", stop("repeated")] },
+      { target: "#between", actions: ["recordDecision", "useTurn"] },
+    ],
+    "turn.ended": [
+      { guard: "alreadyReminded", target: "#paused", actions: ["useTurn", stop("no-decision")] },
+      { target: "#between", actions: ["recordNoDecision", "useTurn", cue("remind")] },
+    ],
+    "turn.overlong": { actions: ["recordNoDecision", "useTurn"] },
+    "turn.requesting": { guard: "atLimitByNow", target: "#paused", actions: "stopAtLimit" },
+    "turn.braked": { target: "#paused", actions: "stopOnBrake" },
+    "turn.failed": [
+      { guard: "mayRetry", target: "#waiting", actions: ["waitForProvider", cue("retry")] },
+      pause("provider"),
+    ],
+    "turn.interrupted": ".working",
+    "goal.resume": { actions: "setLimits" },
+  },
+  states: {
+    working: {
+      description: "It works towards its next report.",
+      entry: "startClock",
+      exit: "clock",
+      on: {
+        "usage.spent": { actions: ["spend", "clock"] },
+        "dialog.opened": { target: "prompting", actions: "waitForDialog" },
+      },
+    },
+    prompting: {
+      description: "A question or confirmation is open.",
+      exit: "endWait",
+      on: { "dialog.closed": "working" },
+    },
+    verifying: {
+      description: "The model says it is done, and the proofs are running.",
+      entry: ["startClock", { type: "runProofs", params: ({ context }) => ({ ticket: context.ticket ?? "" }) }],
+      exit: ["clock", "dropTicket", cancel("proofs")],
+      on: {
+        "proof.done": [
+          {
+            guard: { type: "proofsEnded", params: true },
+            target: "#complete",
+            actions: ["keepVerdict", "useTurn", stop("proven"), { type: "answer", params: { text: "goal#verified" } }],
+          },
+          {
+            guard: { type: "proofsEnded", params: false },
+            target: "#between",
+            actions: [
+              "keepVerdict",
+              "useTurn",
+              {
+                type: "answer",
+                params: ({ event }) => ({
+                  text: "goal#refused",
+                  values: { summary: event.verdict.summary, output: event.output },
+                }),
+              },
+            ],
+          },
+        ],
+      },
+    },
+  },
+});
+
+const active = goalSetup.createStateConfig({
+  description: "The goal moves on by itself.",
+  tags: "busy",
+  initial: "starting",
+  entry: "unstop",
+  on: {
+    "goal.pause": pause("user"),
+    "user.escaped": pause("escape"),
+    fault: pause("fault"),
+    "goal.resume": { actions: "setLimits" },
+    "goal.edit": { target: ".starting", actions: ["edit", "startAfresh", cue("resume"), started] },
+    "user.message": { actions: "note" },
+    "usage.spent": { actions: "spend" },
+    "handoff.started": "#suspended",
+    restored: [{ guard: "resumesByItself", target: ".starting", actions: cue("resume") }, pauseOnRestore],
+  },
+  states: {
+    starting: {
+      id: "starting",
+      description: "It needs a run of its own, which opens with the objective or a resume.",
+      tags: "wants-turn",
+      always: { guard: "atLimit", target: "#paused", actions: "stopAtLimit" },
+      on: {
+        "turn.granted": {
+          guard: { type: "grantedVia", params: "run" },
+          target: "turn",
+          actions: { type: "startTurn", params: opening },
+        },
+      },
+    },
+    turn,
+    between: {
+      id: "between",
+      description: "A turn is used up, and the brakes decide whether another may follow.",
+      always: [
+        { guard: "atLimit", target: "#paused", actions: "stopAtLimit" },
+        { guard: "makesNoProgress", ...pause("no-progress") },
+        {
+          guard: "askedToWait",
+          target: "waiting",
+          actions: ["waitAsAsked", { type: "answer", params: { text: "goal#waiting" } }],
+        },
+        { target: "ready" },
+      ],
+    },
+    ready: {
+      description: "It asks for the next turn. A message that gets in first takes that turn instead.",
+      tags: ["wants-turn", "can-follow"],
+      always: { guard: "atLimit", target: "#paused", actions: "stopAtLimit" },
+      on: {
+        "turn.granted": [
+          {
+            guard: { type: "grantedVia", params: "result" },
+            target: "turn",
+            actions: { type: "answer", params: acknowledgement },
+          },
+          {
+            guard: { type: "grantedVia", params: "run" },
+            target: "turn",
+            actions: { type: "startTurn", params: opening },
+          },
+        ],
+        "turn.requesting": "turn",
+      },
+    },
+    waiting: {
+      id: "waiting",
+      description: "No request until a stored deadline or a message: the model asked for that, or the provider failed.",
+      entry: setTimer,
+      exit: ["endWait", cancel("timer")],
+      on: {
+        "timer.fired": { guard: "deadlineCame", target: "ready" },
+        "turn.requesting": "turn",
+        "goal.resume": resume,
+        restored: { guard: "keepsWaiting", actions: setTimer },
+      },
+    },
+  },
+});
+
+const unfinished = goalSetup.createStateConfig({
+  description: "There is work left.",
+  initial: "active",
+  on: {
+    "goal.resume": resume,
+    "goal.edit": { actions: "edit" },
+    "goal.close": { target: "#complete", actions: stop("closed") },
+    "goal.checked": { guard: "checkedThisGoal", actions: "keepVerdict" },
+    "context.compacted": { actions: "countCompaction" },
+    "handoff.opened": { target: "#handedOff", actions: stop("handed-off") },
+  },
+  states: {
+    active,
+    suspended: {
+      id: "suspended",
+      description: "It stands still for a handoff, then goes on here or in the new session.",
+      on: {
+        "goal.pause": pause("user"),
+        "usage.spent": { actions: "spend" },
+        "handoff.arrived": { target: "#starting", actions: cue("resume") },
+        "handoff.abandoned": [{ guard: "carriesOn", target: "#starting", actions: cue("resume") }, pause("handoff")],
+        fault: pause("fault"),
+        restored: [{ guard: "arriving" }, pauseOnRestore],
+      },
+    },
+    asking: {
+      id: "asking",
+      description: "The model has a question. The user's reply resumes the goal.",
+      entry: [stopped, announce],
+      on: {
+        "user.message": { target: "#turn", actions: ["note", "grantReplyTurn", "startAfresh", started] },
+        "goal.pause": pause("user"),
+      },
+    },
+    paused: { id: "paused", description: "Stopped by the user, a limit or a brake.", entry: [stopped, announce] },
+    blocked: { id: "blocked", description: "The same blocker stood for three turns.", entry: [stopped, announce] },
+  },
+});
+
+export const goalChart = goalSetup.createMachine({
+  id: "goal",
+  context: NO_GOAL,
+  initial: "none",
+  on: {
+    "goal.start": { target: "#starting", actions: ["begin", started] },
+    "goal.clear": { target: ".none", actions: ["forget", stopped] },
+  },
+  states: {
+    none: { description: "No goal on this branch." },
+    unfinished,
+    complete: {
+      id: "complete",
+      description: "Proven, reported done without a proof, or closed by the user.",
+      entry: announce,
+    },
+    handedOff: {
+      id: "handedOff",
+      description: "It lives on in another session, and comes back only if that session never reached the disk.",
+      on: { restored: { guard: "targetMissing", ...pause("restart") } },
+    },
+  },
+});

@@ -1,0 +1,16 @@
+import { DEFAULT_TURNS, type Goal, type Limits } from "./context.ts";
+
+export type LimitCause = `${"turn" | "token" | "cost" | "time"}-limit`;
+
+export function reachedLimit({ used, limits }: Pick<Goal, "used" | "limits">): LimitCause | null {
+  if (limits.cost !== null && used.cost >= limits.cost) return "cost-limit";
+  if (limits.tokens !== null && used.tokens >= limits.tokens) return "token-limit";
+  if (limits.ms !== null && used.ms >= limits.ms) return "time-limit";
+  return used.turns >= limits.turns ? "turn-limit" : null;
+}
+
+/** The limits after a resume, which grants more turns only when none is left and it names no total. */
+export function resumedLimits({ used, limits }: Goal, totals: Partial<Limits>): Limits {
+  const turns = used.turns >= limits.turns ? used.turns + DEFAULT_TURNS : limits.turns;
+  return { ...limits, turns, ...totals };
+}

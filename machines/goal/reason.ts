@@ -1,0 +1,48 @@
+import { formatCost, formatDuration, formatTokens, plural } from "../rules/format.ts";
+import type { Goal, StopCause } from "./context.ts";
+import { reachedLimit } from "./limits.ts";
+import { IDLE_TURNS } from "./setup.ts";
+
+const REASONS: Record<StopCause, (goal: Goal, detail: string) => string> = {
+  proven: ({ verdict }) => verdict?.summary ?? "",
+  reported: () => "reported done, not checked",
+  closed: () => "closed by you",
+  question: (_, question) => question,
+  blocker: (_, evidence) => evidence,
+  "handed-off": (_, target) => `handed off to ${target}`,
+  user: () => "paused by you",
+  escape: () => "interrupted by you",
+  restart: () => "Pi exited or left this session",
+  reload: () => "interrupted by a reload",
+  tree: () => "you moved in the session tree",
+  fork: () => "the session was forked",
+  handoff: (_, message) => message,
+  damaged: () => "part of the saved state is unreadable",
+  fault: (_, message) => message,
+  "turn-limit": ({ used, limits }) => `turn limit reached (${used.turns}/${limits.turns})`,
+  "token-limit": ({ used, limits }) =>
+    `token limit reached (${formatTokens(used.tokens)} of ${formatTokens(limits.tokens ?? 0)})`,
+  "cost-limit": ({ used, limits }) =>
+    `cost limit reached (${formatCost(used.cost)} of ${formatCost(limits.cost ?? 0)})`,
+  "time-limit": ({ used, limits }) =>
+    `time limit reached (${formatDuration(used.ms)} of ${formatDuration(limits.ms ?? 0)})`,
+  "no-decision": (_, words) => `no decision after a reminder${words && `; the model's last words: ${words}`}`,
+  repeated: () => "the model repeated its last report",
+  "no-progress": () => `no progress: ${plural(IDLE_TURNS, "turn")} in a row without tool work`,
+  loop: (_, tool) => `stuck in a loop, repeating ${tool} calls with the same result`,
+  "no-tool": (_, why) => `goal_update is unavailable: ${why || "it is not among the active tools"}`,
+  provider: (_, message) => `provider error: ${message}`,
+};
+
+/** Why the goal stands still, or null while it works. */
+export function reasonOf(goal: Goal): string | null {
+  return goal.stop ? REASONS[goal.stop.cause](goal, goal.stop.detail) : (goal.wait?.why ?? null);
+}
+
+/** Why a goal with these limits could not take a turn, with the remedy; null if it could. */
+export function limitRefusal(goal: Goal): string | null {
+  const cause = reachedLimit(goal);
+  if (!cause) return null;
+  const option = { "turn-limit": "turns", "token-limit": "tokens", "cost-limit": "cost", "time-limit": "time" }[cause];
+  return `Not resumed: ${REASONS[cause](goal, "")}. Give a higher total with /goal resume --${option}.`;
+}

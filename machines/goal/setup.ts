@@ -1,0 +1,173 @@
+import { setup } from "xstate";
+import { narrow, updater } from "../context.ts";
+import type { Decision } from "../decision.ts";
+import { declareEffects } from "../effects.ts";
+import { clip } from "../rules/format.ts";
+import { type Goal, NO_GOAL, type StopCause, type Verdict } from "./context.ts";
+import type { GoalEffects, GoalEvent } from "./events.ts";
+import { reachedLimit, resumedLimits } from "./limits.ts";
+
+// The goal chart's vocabulary: what its guards ask, and what its actions record.
+
+export const BLOCKED_TURNS = 3;
+export const IDLE_TURNS = 3;
+const MAX_TEXT = 2000;
+const MAX_NOTE = 8000;
+const KEPT_VERDICTS = 8;
+
+const update = updater<Goal, GoalEvent>();
+
+function remembered({ status, evidence, nextAction = "", blockerKey = "" }: Decision): NonNullable<Goal["last"]> {
+  return {
+    status,
+    evidence: clip(evidence.trim(), MAX_TEXT),
+    nextAction: clip(nextAction.trim(), MAX_TEXT),
+    blockerKey: clip(blockerKey.trim().toLowerCase(), 120),
+  };
+}
+
+function blockedStreak({ last, streaks }: Goal, decision: Decision): number {
+  if (decision.status !== "blocked") return 0;
+  return last?.blockerKey === remembered(decision).blockerKey ? streaks.blocked + 1 : 1;
+}
+
+function resumesByItself(event: GoalEvent): boolean {
+  const { cause, autoResume } = narrow(event, "restored");
+  return autoResume && cause !== "fork" && cause !== "damaged";
+}
+
+function clock(goal: Goal, at: number): void {
+  goal.used.ms += Math.max(0, at - goal.since);
+  goal.since = at;
+}
+
+function keepVerdict(goal: Goal, verdict: Verdict): void {
+  goal.verdict = verdict;
+  goal.verdicts = [...goal.verdicts, verdict.passed].slice(-KEPT_VERDICTS);
+}
+
+/** What the stop should quote, from the event that caused it. */
+function detailOf(goal: Goal, event: GoalEvent, cause: StopCause): string {
+  if (cause === "question" || cause === "blocker") return goal.last?.evidence ?? "";
+  if (cause.endsWith("-limit")) return "";
+  if ("failure" in event) return event.failure.message;
+  if ("detail" in event) return event.detail;
+  if ("message" in event) return event.message;
+  if ("target" in event) return event.target;
+  return event.type === "turn.ended" ? event.text : "";
+}
+
+function stop(goal: Goal, event: GoalEvent, cause: StopCause): void {
+  goal.stop = { cause, detail: clip(detailOf(goal, event, cause).trim(), MAX_TEXT), at: event.at };
+}
+
+export const goalSetup = setup({
+  types: { context: {} as Goal, events: {} as GoalEvent },
+  guards: {
+    grantedVia: ({ event }, via: "run" | "result") => {
+      const grant = narrow(event, "turn.granted");
+      return grant.to === "goal" && grant.via === via;
+    },
+    reports: ({ event }, status: Decision["status"]) => narrow(event, "turn.decided").decision.status === status,
+    claimsWithProof: ({ context, event }) =>
+      narrow(event, "turn.decided").decision.status === "complete" && Boolean(context.check ?? context.file),
+    blockedForGood: ({ context, event }) =>
+      blockedStreak(context, narrow(event, "turn.decided").decision) >= BLOCKED_TURNS,
+    repeatsItself: ({ context: { last }, event }) => {
+      const { status, evidence, nextAction } = remembered(narrow(event, "turn.decided").decision);
+      return (
+        status === "continue" && last?.status === status && last.evidence === evidence && last.nextAction === nextAction
+      );
+    },
+    alreadyReminded: ({ context }) => context.streaks.silent > 0,
+    atLimit: ({ context }) => reachedLimit(context) !== null,
+    atLimitByNow: ({ context: { used, limits, since }, event }) =>
+      reachedLimit({ limits, used: { ...used, ms: used.ms + event.at - since } }) !== null,
+    makesNoProgress: ({ context }) => context.streaks.idle >= IDLE_TURNS,
+    askedToWait: ({ context }) => context.cue === "wake",
+    mayRetry: ({ context, event }) => context.streaks.retries < narrow(event, "turn.failed").failure.delaysMs.length,
+    proofsEnded: ({ context, event }, passed: boolean) => {
+      const { ticket, verdict } = narrow(event, "proof.done");
+      return ticket === context.ticket && verdict.passed === passed;
+    },
+    checkedThisGoal: ({ context, event }) => narrow(event, "goal.checked").id === context.id,
+    deadlineCame: ({ context, event }) => narrow(event, "timer.fired").until === context.wait?.until,
+    resumesByItself: ({ event }) => resumesByItself(event),
+    keepsWaiting: ({ event }) => narrow(event, "restored").cause === "reload" || resumesByItself(event),
+    arriving: ({ event }) => narrow(event, "restored").cause === "handoff",
+    targetMissing: ({ event }) => narrow(event, "restored").targetMissing,
+    carriesOn: ({ event }) => narrow(event, "handoff.abandoned").carryOn,
+  },
+  actions: {
+    ...declareEffects<GoalEffects>("runProofs", "setTimer"),
+    begin: update((goal, event) => Object.assign(goal, NO_GOAL, narrow(event, "goal.start").spec)),
+    forget: update((goal) => Object.assign(goal, NO_GOAL)),
+    edit: update((goal, event) =>
+      Object.assign(goal, narrow(event, "goal.edit").terms, { verdict: null, verdicts: [] }),
+    ),
+    setLimits: update((goal, event) => {
+      const { limits, changes } = narrow(event, "goal.resume");
+      Object.assign(goal, changes, { limits: resumedLimits(goal, limits) });
+    }),
+    // The user's reply is a request of their own, so it brings the turn that it needs.
+    grantReplyTurn: update((goal) => {
+      goal.limits.turns = Math.max(goal.limits.turns, goal.used.turns + 1);
+    }),
+    startAfresh: update((goal) => Object.assign(goal, { streaks: NO_GOAL.streaks, last: null })),
+    cue: update((goal, _event, cue: Goal["cue"]) => Object.assign(goal, { cue })),
+    unstop: update((goal) => Object.assign(goal, { stop: null })),
+    stop: update(stop),
+    stopAtLimit: update((goal, event) => stop(goal, event, reachedLimit(goal) ?? "time-limit")),
+    stopOnRestore: update((goal, event) => stop(goal, event, narrow(event, "restored").cause)),
+    stopOnBrake: update((goal, event) => stop(goal, event, narrow(event, "turn.braked").cause)),
+
+    startClock: update((goal, { at }) => Object.assign(goal, { since: at })),
+    // The time that Pi was not running is not working time.
+    clock: update((goal, event) => event.type === "restored" || clock(goal, event.at)),
+    spend: update((goal, event) => {
+      const { tokens, cost, answered } = narrow(event, "usage.spent");
+      goal.used.tokens += tokens;
+      goal.used.cost = Number((goal.used.cost + cost).toFixed(8));
+      if (answered) goal.streaks.retries = 0;
+    }),
+    useTurn: update((goal) => goal.used.turns++),
+    countCompaction: update((goal) => goal.used.compactions++),
+    note: update((goal, event) =>
+      goal.notes.push({ at: event.at, text: clip(narrow(event, "user.message").text, MAX_NOTE) }),
+    ),
+
+    recordDecision: update((goal, event) => {
+      const { decision, worked } = narrow(event, "turn.decided");
+      const idle = worked ? 0 : goal.streaks.idle + (decision.status === "wait" ? 0 : 1);
+      goal.streaks = { idle, silent: 0, blocked: blockedStreak(goal, decision), retries: 0 };
+      goal.last = remembered(decision);
+      goal.cue = decision.status === "wait" ? "wake" : "continue";
+      if (goal.plan && decision.step)
+        goal.step = Math.min(Math.max(1, Math.round(decision.step)), goal.plan.steps.length);
+    }),
+    recordNoDecision: update((goal, event) => {
+      goal.streaks.idle = "worked" in event && event.worked ? 0 : goal.streaks.idle + 1;
+      goal.streaks.blocked = 0;
+      if (event.type === "turn.ended") goal.streaks.silent++;
+    }),
+    takeTicket: update((goal, event) => Object.assign(goal, { ticket: narrow(event, "turn.decided").ticket })),
+    dropTicket: update((goal) => Object.assign(goal, { ticket: null })),
+    keepVerdict: update((goal, event) => "verdict" in event && keepVerdict(goal, event.verdict)),
+
+    waitAsAsked: update((goal, event) => {
+      const { waitSeconds = 0 } = narrow(event, "turn.decided").decision;
+      goal.wait = { until: event.at + Math.ceil(waitSeconds * 1000), why: goal.last?.evidence ?? "" };
+    }),
+    waitForProvider: update((goal, event) => {
+      const { kind, message, delaysMs } = narrow(event, "turn.failed").failure;
+      const until = event.at + Math.ceil(delaysMs[goal.streaks.retries++] ?? 0);
+      const what =
+        kind === "usage-limit" ? "Usage limit" : `Provider error, retry ${goal.streaks.retries}/${delaysMs.length}`;
+      goal.wait = { until, why: `${what}: ${clip(message, 300)}` };
+    }),
+    waitForDialog: update((goal, event) => {
+      goal.wait = { until: null, why: clip(narrow(event, "dialog.opened").question, 300) };
+    }),
+    endWait: update((goal) => Object.assign(goal, { wait: null })),
+  },
+});

@@ -1,0 +1,89 @@
+// Which proofs an objective's own words bind. Binding too little only loses a check; binding too much runs prose.
+
+const SCRIPT = String.raw`[\w:-]+(?:\.[\w:-]+)*`;
+const KNOWN_COMMANDS = [
+  `(?:npm|pnpm|yarn|bun) run ${SCRIPT}`,
+  "(?:npm|pnpm|yarn|bun|deno|dotnet|mix|swift|mvn|gradle|\\./gradlew|\\./mvnw|rake|composer) test",
+  "(?:pnpm|yarn) (?:lint|build|check|typecheck)",
+  "(?:mvn|gradle|\\./gradlew|\\./mvnw) (?:verify|check|build)",
+  "make (?:test|check|lint)",
+  "cargo (?:test|check|clippy|build)",
+  "go (?:test|vet|build)",
+  "(?:(?:uv|poetry) run |python3? -m )?pytest",
+  "python3? -m unittest",
+  "node --test",
+  "npx (?:vitest run|jest|tsc|playwright test)",
+  "(?:bundle exec )?rspec",
+  "tox|ctest|phpunit",
+];
+/** A flag, or a path that is plainly one. A following word of prose is neither. */
+const ARGUMENT = String.raw`--?[\w-]+(?:=[\w./:-]*\w)?|--(?= )|(?:\.{1,2}|[\w.-]+)/(?:\.\.\.|[\w./:-]*[\w/])?|\w[\w-]*\.(?:py|[cm]?[jt]sx?|rb)(?:::\w+)*`;
+const KNOWN = String.raw`(?:${KNOWN_COMMANDS.join("|")})(?![\w-])(?: (?:${ARGUMENT}))*`;
+const COMMAND = new RegExp(String.raw`^(?:\x60([^\x60\n]+)\x60|["'“‘]?(${KNOWN})["'”’]?)`);
+const VERIFIED_BY = /(?<!\bnot |\bnever |n't be |\bnot be )\bverified\s+by:?\s+(?:running\s+)?/gi;
+const JOINER = /^(?:,? and |, | ?&& ?)/;
+
+export interface NamedCheck {
+  command: string;
+  /** For a backticked command that is not a well-known one: the program that must exist for it to bind. */
+  program: string | null;
+}
+
+/** The commands after "verified by", in order. */
+export function namedChecks(objective: string): NamedCheck[] {
+  const checks: NamedCheck[] = [];
+  for (const phrase of objective.matchAll(VERIFIED_BY)) {
+    let rest = objective.slice(phrase.index + phrase[0].length);
+    for (let match = COMMAND.exec(rest); match; match = COMMAND.exec(rest)) {
+      const [whole, backticked, known = ""] = match;
+      // A last flag may take the next word as its value, as in "pytest -k cart"; only backticks can say where it ends.
+      const value = /\s-[kmtp]$/.test(whole) ? (/^ [\w-]+/.exec(rest.slice(whole.length))?.[0] ?? "") : "";
+      const command = (backticked ?? known + value).trim();
+      const program = backticked ? (/^(?:\w+=\S*\s+)*\(?\s*(\S*)/.exec(command)?.[1] ?? "") : null;
+      checks.push({ command, program });
+      rest = rest.slice(whole.length + value.length);
+      if (!JOINER.test(rest)) break;
+      rest = rest.replace(JOINER, "");
+    }
+  }
+  return checks;
+}
+
+const QUOTED = String.raw`\x60([^\x60\n]+)\x60|"([^"\n]+)"|'([^'\n]+)'|“([^”\n]+)”|‘([^’\n]+)’`;
+const NEGATION = String.raw`(?<!(?:\bnot|\bnever|n['’]t)\s+)`;
+const CHANGE_TARGET = new RegExp(
+  String.raw`${NEGATION}\b(?:update|edit|fix|refactor|migrate)\s+(?:the\s+file\s+)?(?:${QUOTED})`,
+  "gi",
+);
+const DESTINATION = new RegExp(
+  String.raw`${NEGATION}\b(?:create|write|save|generate)\s+(?:(?:[\w-]+\s+){0,5}?(?:file|report|document|doc|summary|script|output|results?|notes)\s+(?:(?:to|at|as|in|named|called)\s+)?)?(?:${QUOTED}|((?:/|[A-Z]:\\)\S*\w))`,
+  "gi",
+);
+const EXTENSION = String.raw`\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|sql|mdx?|txt|rst|jsonl?|ya?ml|toml|ini|xml|html?|s?css|vue|svelte|csv|tsv|pdf|svg|png|lock|log|conf|cfg)`;
+const MENTION = new RegExp(String.raw`[\p{L}\p{N}_./\\~:-]+${EXTENSION}(?![\w(])`, "giu");
+
+export interface NamedFile {
+  path: string;
+  /** False for a name such as `cart.total` or `Makefile`, which binds only if such a file exists. */
+  surelyFile: boolean;
+}
+
+/** The one file that the objective says to create or change. Naming any second file turns this off. */
+export function namedFile(objective: string): NamedFile | null {
+  const prose = namedChecks(objective).reduce((text, { command }) => text.replace(command, ""), objective);
+  const targets = [...prose.matchAll(CHANGE_TARGET), ...prose.matchAll(DESTINATION)].map(
+    (match) => match.slice(1).find(Boolean) ?? "",
+  );
+  const [path] = targets;
+  if (!path || targets.some((other) => other !== path) || /[*?()<>|\n]|:\/\/|[/\\]$/.test(path)) return null;
+  const others = prose.replaceAll(path, "").match(MENTION) ?? [];
+  if (others.some((name) => !/^(?:node|next|vue|nuxt)\.js$/i.test(name))) return null;
+  return { path, surelyFile: new RegExp(`${EXTENSION}$`, "i").test(path) && !/\s/.test(path.replace(/.*[/\\]/, "")) };
+}
+
+const TEST_PATH =
+  /(?:^|\/)(?:tests?|__tests__|specs?|__snapshots__)\/|(?:^|[/._-])(?:tests?|spec|conftest)(?:[._-][^/]*)?$|[a-z]Tests?\.\w+$/;
+
+export function isTestFile(path: string): boolean {
+  return TEST_PATH.test(path);
+}

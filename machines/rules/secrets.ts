@@ -1,0 +1,29 @@
+const REDACTED = "[redacted]";
+
+const WHOLE = [
+  /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/g,
+  /\b(?:sk|rk)[-_](?=[\w-]*\d)[\w-]{16,}/g,
+  /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[abprs]-|AIza|ya29\.)(?=[\w-]*[\dA-Z])[\w-]{16,}/g,
+  /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
+  /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g,
+  /(?<=\b(?:Bearer|Basic) )(?=\S*[\d=])[\w.~+/=-]{12,}/g,
+  /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@$]+(?=@)/g,
+];
+
+const ASSIGNMENT =
+  /((?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)(?:_key)?["'`]?\s*[:=]\s*(["'`]?))([^\s"'`,;]{6,})/gi;
+
+/** A variable, a type or a call is code, not a value. */
+function looksLikeValue(value: string, quoted: boolean): boolean {
+  if (/^[$<[{]|\(|^process\.|^os\./.test(value)) return false;
+  return quoted || (/\d/.test(value) && /[a-z]/i.test(value));
+}
+
+/** Replaces what looks like a credential. It goes by shape, so it cannot catch them all. */
+export function redactSecrets(text: string): string {
+  return WHOLE.reduce((rest, pattern) => rest.replace(pattern, REDACTED), text).replace(
+    ASSIGNMENT,
+    (whole, name: string, quote: string, value: string) =>
+      looksLikeValue(value, quote !== "") ? name + REDACTED : whole,
+  );
+}

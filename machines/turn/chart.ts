@@ -1,0 +1,241 @@
+import { setup } from "xstate";
+import { narrow, updater } from "../context.ts";
+import type { Decision } from "../decision.ts";
+import { cancel, declareEffects, tell } from "../effects.ts";
+import type { Failure, Heard } from "../events.ts";
+import { BRAKES, type Brakes, countCall, isRepeat, NO_TALLY, type Tally, type ToolCallDone } from "./tally.ts";
+
+export type RunOutcome =
+  { how: "completed"; text: string } | { how: "failed"; failure: Failure } | { how: "aborted" } | { how: "compacting" };
+
+type TurnEvent = Heard<
+  | { type: "pi.ready" }
+  | { type: "run.unstarted"; failure: Failure }
+  | { type: "run.settled"; outcome: RunOutcome }
+  | { type: "request.starting"; canReport: boolean }
+  | ({ type: "tool.done" } & ToolCallDone)
+  /** `alone` is false when the response made other tool calls too. */
+  | { type: "report"; decision: Decision; ticket: string; alone: boolean }
+  | { type: "report.failed"; message: string }
+  // From the orchestrator.
+  | { type: "report.unclaimed" }
+  | { type: "turn.withheld"; yielding: boolean }
+>;
+
+export interface TurnEffects {
+  /** Lets the report tool return. */
+  release: { terminate: boolean };
+  abortRun: undefined;
+}
+
+interface Turn {
+  brakes: Brakes;
+  tally: Tally;
+  alone: boolean;
+}
+
+const update = updater<Turn, TurnEvent>();
+const goOn = { type: "release", params: { terminate: false } } as const;
+const terminate = { type: "release", params: { terminate: true } } as const;
+const secondReport = { actions: [{ type: "answer", params: { text: "turn#already-decided" } }, goOn] } as const;
+
+/** Mirrors Pi's run, and turns its raw events into news for the workflows. It is never saved. */
+export const turnChart = setup({
+  types: { context: {} as Turn, events: {} as TurnEvent },
+  guards: {
+    startsRun: ({ event }) => narrow(event, "turn.granted").via === "run",
+    ended: ({ event }, how: RunOutcome["how"]) => narrow(event, "run.settled").outcome.how === how,
+    cannotReport: ({ event }) => !narrow(event, "request.starting").canReport,
+    overlong: ({ context }) => context.tally.requests >= context.brakes.requestsPerTurn,
+    looping: ({ context: { tally, brakes }, event }) =>
+      isRepeat(tally, narrow(event, "tool.done")) && tally.repeats + 1 >= brakes.repeats,
+    reportsKeepFailing: ({ context: { tally, brakes } }) => tally.failedReports + 1 >= brakes.failedReports,
+    // Pi honours `terminate` only if every call of the response returns it.
+    canEndQuietly: ({ context, event }) => context.alone || narrow(event, "turn.withheld").yielding,
+  },
+  actions: {
+    ...declareEffects<TurnEffects>("release", "abortRun"),
+    resetTally: update((turn) => Object.assign(turn, { tally: NO_TALLY })),
+    countRequest: update((turn) => turn.tally.requests++),
+    countCall: update((turn, event) => countCall(turn.tally, narrow(event, "tool.done"))),
+    countFailedReport: update((turn) => turn.tally.failedReports++),
+    noteCompany: update((turn, event) => Object.assign(turn, { alone: narrow(event, "report").alone })),
+  },
+}).createMachine({
+  id: "turn",
+  context: { brakes: BRAKES, tally: NO_TALLY, alone: true },
+  initial: "opening",
+  on: { "work.started": { actions: "resetTally" } },
+  states: {
+    opening: {
+      description: "Pi is still loading the session.",
+      tags: "busy",
+      on: { "pi.ready": "idle", "run.started": "running" },
+    },
+    idle: {
+      description: "Pi is at rest, so the next turn can be granted.",
+      on: { "turn.granted": { guard: "startsRun", target: "starting" }, "run.started": "running" },
+    },
+    starting: {
+      description: "We have asked Pi for a run.",
+      tags: "busy",
+      initial: "wanted",
+      exit: cancel("start"),
+      on: {
+        "run.unstarted": {
+          target: "idle",
+          actions: { type: "tell", params: ({ event }) => ({ type: "turn.failed", failure: event.failure }) },
+        },
+      },
+      states: {
+        wanted: {
+          description: "It is still wanted.",
+          on: { "run.started": "#turn.running", "run.orphaned": "unwanted" },
+        },
+        unwanted: {
+          description: "Its workflow has stopped, but a sent message cannot be taken back.",
+          on: { "run.started": "#turn.stopping" },
+        },
+      },
+    },
+    running: {
+      description: "A run is under way, ours or the user's.",
+      tags: "busy",
+      initial: "working",
+      on: {
+        "request.starting": [
+          {
+            guard: "cannotReport",
+            target: ".working",
+            actions: [tell({ type: "turn.requesting" }), tell({ type: "turn.braked", cause: "no-tool", detail: "" })],
+          },
+          {
+            guard: "overlong",
+            target: ".working",
+            actions: [
+              { type: "tell", params: ({ context }) => ({ type: "turn.overlong", worked: context.tally.worked }) },
+              tell({ type: "turn.requesting" }),
+              "resetTally",
+              "countRequest",
+            ],
+          },
+          { target: ".working", actions: ["countRequest", tell({ type: "turn.requesting" })] },
+        ],
+        "run.settled": [
+          {
+            guard: { type: "ended", params: "aborted" },
+            target: "idle",
+            actions: tell({ type: "user.escaped" }),
+          },
+          {
+            guard: { type: "ended", params: "compacting" },
+            target: "idle",
+            actions: tell({ type: "turn.interrupted" }),
+          },
+          {
+            guard: { type: "ended", params: "failed" },
+            target: "idle",
+            // The tally stays, or a provider that fails now and then would let a turn run for ever.
+            actions: {
+              type: "tell",
+              params: ({ event }) => ({
+                type: "turn.failed",
+                failure: (event.outcome as { failure: Failure }).failure,
+              }),
+            },
+          },
+          {
+            target: "idle",
+            actions: [
+              {
+                type: "tell",
+                params: ({ context, event }) => ({
+                  type: "turn.ended",
+                  text: (event.outcome as { text: string }).text,
+                  worked: context.tally.worked,
+                }),
+              },
+              "resetTally",
+            ],
+          },
+        ],
+      },
+      states: {
+        working: {
+          description: "The model is answering or using tools.",
+          on: {
+            "run.orphaned": "#turn.stopping",
+            "tool.done": [
+              {
+                guard: "looping",
+                actions: {
+                  type: "tell",
+                  params: ({ event }) => ({ type: "turn.braked", cause: "loop", detail: event.name }),
+                },
+              },
+              { actions: "countCall" },
+            ],
+            "report.failed": [
+              {
+                guard: "reportsKeepFailing",
+                actions: {
+                  type: "tell",
+                  params: ({ event }) => ({ type: "turn.braked", cause: "no-tool", detail: event.message }),
+                },
+              },
+              { actions: "countFailedReport" },
+            ],
+            "report.unclaimed": { actions: [{ type: "answer", params: { text: "turn#no-workflow" } }, goOn] },
+            report: {
+              target: "deciding",
+              actions: [
+                {
+                  type: "tell",
+                  params: ({ context, event: { decision, ticket } }) => ({
+                    type: "turn.decided",
+                    decision,
+                    ticket,
+                    worked: context.tally.worked,
+                  }),
+                },
+                "noteCompany",
+                "resetTally",
+              ],
+            },
+          },
+        },
+        deciding: {
+          description: "The report tool waits to hear whether the run goes on.",
+          on: {
+            "turn.granted": { target: "continuing", actions: goOn },
+            "turn.withheld": [
+              { guard: "canEndQuietly", target: "closing", actions: terminate },
+              { target: "#turn.stopping", actions: terminate },
+            ],
+          },
+        },
+        continuing: {
+          description: "The report's result carries the run into the next turn.",
+          on: {
+            "run.orphaned": "#turn.stopping",
+            "tool.done": { actions: "countCall" },
+            report: secondReport,
+          },
+        },
+        closing: {
+          description: "The run ends here, unless a message is queued.",
+          on: {
+            "report.unclaimed": secondReport,
+            "run.settled": { guard: { type: "ended", params: "compacting" }, target: "#turn.idle" },
+          },
+        },
+      },
+    },
+    stopping: {
+      description: "We have aborted the run, so its end is not the user's Esc.",
+      tags: "busy",
+      entry: "abortRun",
+      on: { "run.settled": "idle" },
+    },
+  },
+});

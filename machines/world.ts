@@ -1,0 +1,53 @@
+import { type AnyMachineSnapshot, type EventFromLogic, initialTransition, type SnapshotFrom } from "xstate";
+import { type AsideEffects, asideChart } from "./aside/chart.ts";
+import { burstChart } from "./burst/chart.ts";
+import { type CompactionEffects, compactionChart } from "./compaction/chart.ts";
+import type { SharedEffects, Tag } from "./effects.ts";
+import type { Stamp } from "./events.ts";
+import { goalChart } from "./goal/chart.ts";
+import type { GoalEffects } from "./goal/events.ts";
+import { type HandoffEffects, handoffChart } from "./handoff/chart.ts";
+import { type PlanEffects, planChart } from "./plan/chart.ts";
+import { type SemanticEffects, semanticChart } from "./semantic/chart.ts";
+import { type TurnEffects, turnChart } from "./turn/chart.ts";
+
+export const charts = {
+  turn: turnChart,
+  goal: goalChart,
+  burst: burstChart,
+  plan: planChart,
+  handoff: handoffChart,
+  compaction: compactionChart,
+  aside: asideChart,
+  semantic: semanticChart,
+};
+export type ChartName = keyof typeof charts;
+export const chartNames = Object.keys(charts) as ChartName[];
+
+/** Every chart's snapshot. */
+export type World = { [Name in ChartName]: SnapshotFrom<(typeof charts)[Name]> };
+
+export type WorldEvent = { [Name in ChartName]: EventFromLogic<(typeof charts)[Name]> }[ChartName];
+
+/** An event before the runner has stamped it. */
+export type Unstamped<Event = WorldEvent> = Event extends unknown ? Omit<Event, keyof Stamp> : never;
+
+/** Each effect's params, by name. */
+export type Effects = Omit<SharedEffects, "tell"> &
+  TurnEffects &
+  GoalEffects &
+  PlanEffects &
+  HandoffEffects &
+  CompactionEffects &
+  AsideEffects &
+  SemanticEffects;
+
+export type Effect = { [Name in keyof Effects]: { type: Name; params: Effects[Name] } }[keyof Effects];
+
+export function initialWorld(): World {
+  return Object.fromEntries(chartNames.map((name) => [name, initialTransition(charts[name])[0]])) as unknown as World;
+}
+
+export function anyHas(world: World, tag: Tag): boolean {
+  return chartNames.some((name) => (world[name] as AnyMachineSnapshot).hasTag(tag));
+}
