@@ -1,35 +1,95 @@
 import { type ExtensionAPI, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { registerAccounts } from "./effects/accounts/index.ts";
+import { asideEffects } from "./effects/aside/index.ts";
+import { createBriefing } from "./effects/briefing.ts";
+import { compactionEffects } from "./effects/compaction/index.ts";
 import { registerComputer } from "./effects/computer/index.ts";
+import { goOnEffects } from "./effects/go-on.ts";
+import { goalEffects } from "./effects/goal/index.ts";
+import { createGoalServices } from "./effects/goal/prepare.ts";
 import { registerGuard } from "./effects/guard/index.ts";
 import { registerGuidance } from "./effects/guidance/index.ts";
+import { createReportTool } from "./effects/handlers/report-tool.ts";
+import { turnHandlers } from "./effects/handlers/turn.ts";
+import { handoffEffects } from "./effects/handoff/index.ts";
 import { registerHooks } from "./effects/hooks/index.ts";
+import { createKeepAlive } from "./effects/keep-alive.ts";
+import { listenToRuns } from "./effects/listeners/run.ts";
+import { listenToSession } from "./effects/listeners/session.ts";
+import { listenToTools } from "./effects/listeners/tools.ts";
+import { planEffects } from "./effects/plan/index.ts";
+import { Runner } from "./effects/runner.ts";
+import { semanticEffects } from "./effects/semantic/index.ts";
 import type { App, StatusSection } from "./persistence/app.ts";
 import { isSet } from "./persistence/settings/fields.ts";
 import { SettingsStore } from "./persistence/settings/store.ts";
+import { asideScreens } from "./ui/aside/index.ts";
+import { registerAutoCompactCommand } from "./ui/commands/auto-compact.ts";
+import { registerGoOnCommands } from "./ui/commands/go-on.ts";
+import { registerGoalCommand } from "./ui/commands/goal.ts";
+import { registerHandoffCommand } from "./ui/commands/handoff.ts";
 import { createRegistry } from "./ui/commands/registry.ts";
 import { registerStatecraftCommand } from "./ui/commands/statecraft.ts";
+import { registerStatusCommand } from "./ui/commands/status.ts";
 import { registerComposer } from "./ui/composer/index.ts";
+import { goalScreens } from "./ui/goal/index.ts";
+import { registerInspector } from "./ui/inspector/index.ts";
 import { notify } from "./ui/notify.ts";
+import { planScreens } from "./ui/plan/index.ts";
 import { registerQuestion } from "./ui/question/index.ts";
+import { semanticScreens } from "./ui/semantic/index.ts";
+import { reportStartupProblems } from "./ui/startup.ts";
 import { registerTerminal } from "./ui/terminal/index.ts";
 
+/** Pi calls handlers in the order in which they were added, so the order here matters. */
 export function statecraft(pi: ExtensionAPI): void {
   if (isSet(process.env.PI_STATECRAFT_DISABLE)) return;
+  const settings = new SettingsStore(getAgentDir());
+  const runner = new Runner(pi);
   const sections: StatusSection[] = [];
+  listenToSession(pi, runner, settings);
   const app: App = {
     pi,
-    settings: new SettingsStore(getAgentDir()),
+    settings,
     notify,
+    workflows: runner,
     statusSection: (section) => void sections.push(section),
-    ...createRegistry(pi, (run) => run()),
+    ...createRegistry(pi, (run, ctx) => keepAlive.around(run, ctx)),
   };
-  app.command("status", {
-    description: "Show every workflow",
-    run: (_args, ctx) => notify(ctx, sections.flatMap((section) => section.lines(ctx)).join("\n")),
-  });
+  reportStartupProblems(app);
+
+  const runs = listenToRuns(app);
+  listenToTools(app, () => keepAlive.commandIsOpen());
+  const briefing = createBriefing(app);
+  // The modes' gates come before the guard and hooks, so that a refused call neither asks nor runs anything.
+  const guard = { vetCommand: (...args: Parameters<typeof shellGuard.vetCommand>) => shellGuard.vetCommand(...args) };
+  const goals = createGoalServices(app, guard);
+  const plan = planEffects(app, { briefing, goals, guard });
+  const semantic = semanticEffects(app, { briefing, goals, guard });
+  const aside = asideEffects(app, { briefing, goals, guard });
+  const shellGuard = registerGuard(app);
+  runner.handlers = {
+    ...turnHandlers(app, runs),
+    ...createReportTool(app, runs),
+    ...goalEffects(goals, briefing),
+    ...compactionEffects(app, runs, briefing),
+    ...handoffEffects(app),
+    ...plan.handlers,
+    ...semantic.handlers,
+    ...aside.handlers,
+    ...goalScreens(app),
+    ...planScreens(app, plan.services),
+    ...semanticScreens(app, semantic.services),
+    ...asideScreens(app, aside.services),
+  };
+
+  registerGoalCommand(app, goals);
+  registerGoOnCommands(app, goOnEffects(app, briefing).nudge);
+  registerHandoffCommand(app);
+  registerAutoCompactCommand(app);
+  registerStatusCommand(app, sections);
   registerStatecraftCommand(app);
-  registerGuard(app);
+  registerInspector(app);
   registerHooks(app);
   registerGuidance(app);
   registerQuestion(app);
@@ -37,4 +97,6 @@ export function statecraft(pi: ExtensionAPI): void {
   registerComposer(app);
   registerAccounts(app);
   registerComputer(app);
+  // Last, because it may hold `agent_settled` open for as long as a goal waits.
+  const keepAlive = createKeepAlive(pi, runner);
 }

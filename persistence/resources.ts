@@ -6,13 +6,24 @@ export const packageRoot: string = join(import.meta.dirname, "..");
 
 const texts = new Map<string, string>();
 
-/** A text for the model from `resources/texts/<name>.md`, with each `{{placeholder}}` filled in. */
+function templateOf(name: string): string {
+  const [file, section] = name.split("#");
+  const text = readFileSync(join(packageRoot, "resources/texts", `${file}.md`), "utf8");
+  const template = section ? text.split(`\n## ${section}\n`)[1]?.split("\n## ")[0] : text;
+  if (template === undefined) throw new Error(`There is no text named "${name}".`);
+  return template.trim();
+}
+
+/**
+ * A text for the model: `resources/texts/<name>.md`, or with `file#heading` one section of it.
+ * `{{key}}` is replaced by its value, and `{{<key>}}` by its value fenced as data.
+ */
 export function modelText(name: string, values: Record<string, string | number> = {}): string {
-  const template = texts.get(name) ?? readFileSync(join(packageRoot, "resources/texts", `${name}.md`), "utf8").trim();
+  const template = texts.get(name) ?? templateOf(name);
   texts.set(name, template);
-  return template.replace(/\{\{(\w+)\}\}/g, (_, key: string) => {
+  return template.replace(/\{\{(<)?(\w+)>?\}\}/g, (_, fence: string | undefined, key: string) => {
     if (values[key] === undefined) throw new Error(`The text "${name}" needs a value for {{${key}}}.`);
-    return String(values[key]);
+    return fence ? fenced(key, String(values[key])) : String(values[key]);
   });
 }
 

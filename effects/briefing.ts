@@ -1,0 +1,107 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { World } from "../machines/world.ts";
+import type { App } from "../persistence/app.ts";
+import { newestFirst } from "../persistence/restore.ts";
+
+// Standing instructions travel as a message, because changing the system prompt would re-bill the conversation.
+// Each is sent once, again after compaction, and withdrawn when it stops applying.
+
+const BRIEF_TYPE = "statecraft-brief";
+
+export interface Topic {
+  /** Names the brief that applies now, or null if none does. A new key sends the brief again. */
+  key(world: World): string | null;
+  /** `prompt` is the user's message that opens the run, which need not be repeated. */
+  text(world: World, prompt?: string): string;
+  withdrawal?(): string;
+}
+
+/** The key that the model last heard for each topic. */
+type Told = Record<string, string | null>;
+
+interface BriefMessage {
+  customType: string;
+  content: string;
+  display: false;
+  details: Told;
+}
+
+export interface Briefing {
+  add(name: string, topic: Topic): void;
+  /** Brings the model up to date by the next request, in a run or out of one. */
+  sync(ctx: ExtensionContext): void;
+  /** The same, when a compaction has just dropped what it was told. */
+  afterCompaction(ctx: ExtensionContext): void;
+  /** Sends a text with the next run, unless the model has had it since the last compaction. */
+  once(name: string, text: string): void;
+}
+
+function toldOnBranch(ctx: ExtensionContext): Told {
+  let told: Told = {};
+  for (const entry of newestFirst(ctx.sessionManager)) {
+    if (entry.type === "compaction") break;
+    if (entry.type === "custom_message" && entry.customType === BRIEF_TYPE)
+      told = { ...(entry.details as Told), ...told };
+  }
+  return told;
+}
+
+export function createBriefing({ pi, workflows }: App): Briefing {
+  const topics = new Map<string, Topic>();
+  /** A cache of `toldOnBranch`. */
+  let told: Told | undefined;
+
+  function due(ctx: ExtensionContext, prompt?: string): BriefMessage | undefined {
+    told ??= toldOnBranch(ctx);
+    const world = workflows.world();
+    const details: Told = {};
+    const [withdrawals, briefs]: [string[], string[]] = [[], []];
+    for (const [name, topic] of topics) {
+      const key = topic.key(world);
+      if (key === (told[name] ?? null)) continue;
+      if (key !== null) briefs.push(topic.text(world, prompt));
+      else if (topic.withdrawal) withdrawals.push(topic.withdrawal());
+      else continue;
+      details[name] = key;
+    }
+    Object.assign(told, details);
+    const content = [...withdrawals, ...briefs].join("\n\n");
+    return content ? { customType: BRIEF_TYPE, content, display: false, details } : undefined;
+  }
+
+  function sync(ctx: ExtensionContext): void {
+    const brief = due(ctx);
+    if (!brief) return;
+    // Steering would cost a request if the run is ending, and Esc would discard it.
+    pi.sendMessage(brief, { triggerTurn: false });
+    // But this way Pi adds it only after the current turn, so one request may have to borrow it.
+    const release = pi.on("context", ({ messages }) => {
+      release();
+      if (messages.some((sent) => sent.role === "custom" && sent.content === brief.content)) return;
+      return { messages: [...messages, { role: "custom", ...brief, timestamp: Date.now() }] };
+    });
+    workflows.scope().signal.addEventListener("abort", release, { once: true });
+  }
+
+  workflows.subscribe((_ctx, { event }) => {
+    if (event.type === "restored") told = undefined;
+  });
+  pi.on("before_agent_start", (event, ctx) => ({ message: due(ctx, "prompt" in event ? event.prompt : undefined) }));
+
+  return {
+    add: (name, topic) => void topics.set(name, topic),
+    sync,
+    afterCompaction(ctx) {
+      told = {};
+      // Otherwise the next run is briefed as it starts.
+      if (workflows.world().turn.matches("running")) sync(ctx);
+    },
+    once(name, text) {
+      const key = (): string => {
+        topics.delete(name);
+        return "sent";
+      };
+      topics.set(name, { key, text: () => text });
+    },
+  };
+}

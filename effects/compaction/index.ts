@@ -1,0 +1,84 @@
+import {
+  type CompactionEntryDraft,
+  calculateContextTokens,
+  type ExtensionContext,
+  estimateTokens,
+  type TurnEndEvent,
+} from "@earendil-works/pi-coding-agent";
+import { messageOf } from "../../machines/rules/errors.ts";
+import type { App, Handlers } from "../../persistence/app.ts";
+import type { Briefing } from "../briefing.ts";
+import type { RunListener } from "../listeners/run.ts";
+import { spent } from "../usage.ts";
+import { listenToPiCompaction } from "./pi.ts";
+import { type Cut, cutOf, summarize } from "./summary.ts";
+import { type Thresholds, thresholdsOf } from "./threshold.ts";
+
+/** Compacts at the user's threshold by handing Pi a draft at the end of a turn, which unlike `ctx.compact()` aborts nothing. */
+export function compactionEffects(
+  app: App,
+  runs: RunListener,
+  briefing: Briefing,
+): Handlers<"awaitBoundary" | "summarize"> {
+  const { pi, workflows } = app;
+  listenToPiCompaction(app, runs, briefing);
+
+  // `getContextUsage()` walks the whole session, so the size is added up from the messages instead.
+  let tokens = 0;
+  let thresholds: Thresholds | undefined;
+  pi.on("message_end", ({ message }, ctx) => {
+    if (message.role === "assistant") {
+      tokens = calculateContextTokens(message.usage);
+      thresholds = tokens > 0 ? thresholdsOf(app, ctx) : undefined;
+    } else if (message.role === "toolResult") tokens += estimateTokens(message);
+    else return;
+    if (thresholds) workflows.send({ type: "context.measured", full: tokens >= thresholds.ours });
+  });
+
+  /** The boundary that Pi is holding open for us. */
+  let open: { cut: Cut | null; draft?: Promise<CompactionEntryDraft | undefined> } | undefined;
+
+  async function onBoundary(event: TurnEndEvent, ctx: ExtensionContext) {
+    const { fresh, pi: piThreshold, keepRecentTokens } = thresholdsOf(app, ctx);
+    const goesOn = event.outcome === "completed" && !ctx.signal?.aborted;
+    const ending = workflows.world().turn.matches({ running: "closing" });
+    // Past Pi's own threshold it is about to compact, and two of us would pay twice.
+    const ours = goesOn && !ending && tokens <= piThreshold && !event.entries.some(({ type }) => type === "compaction");
+    const boundary: typeof open = {
+      cut: ours && !fresh ? cutOf(event.context.contextEntries, keepRecentTokens) : null,
+    };
+    open = boundary;
+    const action = fresh && goesOn && !ending ? "hand-off" : boundary.cut ? "summarize" : "skip";
+    workflows.send({ type: "compaction.boundary", action });
+    open = undefined;
+    const draft = await boundary.draft;
+    return draft && { entries: [...event.entries, draft] };
+  }
+
+  return {
+    awaitBoundary(_params, { job }) {
+      job("boundary").addEventListener("abort", pi.on("turn_end", onBoundary));
+    },
+
+    summarize(_params, { ctx, job, send }) {
+      const signal = AbortSignal.any([job("summary"), ...(ctx.signal ? [ctx.signal] : [])]);
+      const write = async (cut: Cut): Promise<CompactionEntryDraft | undefined> => {
+        try {
+          const draft = await summarize(cut, ctx, signal);
+          send(spent(draft.usage));
+          // Pi would commit the empty text of an aborted summary, and so erase the history.
+          if (signal.aborted || !draft.summary) throw new Error("the summary was empty");
+          send({ type: "summary.ended", how: "compacted" });
+          briefing.afterCompaction(ctx);
+          return draft;
+        } catch (error) {
+          const how = signal.aborted ? "cancelled" : "failed";
+          if (how === "failed")
+            app.notify(ctx, `Compaction failed: ${messageOf(error)}. The history is intact.`, "warning");
+          send({ type: "summary.ended", how });
+        }
+      };
+      if (open?.cut) open.draft = write(open.cut);
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import { type ExtensionContext, getLatestCompactionEntry } from "@earendil-works/pi-coding-agent";
+import type { CompactionEnd } from "../../machines/compaction/chart.ts";
+import type { App } from "../../persistence/app.ts";
+import type { Briefing } from "../briefing.ts";
+import type { RunListener } from "../listeners/run.ts";
+import { delay } from "../scope.ts";
+import { spent } from "../usage.ts";
+import { listsOf } from "./files.ts";
+
+/** The TUI sends what was typed during `/compact` just after it ends, and that goes before any automatic turn. */
+const TYPED_INPUT_MS = 100;
+
+/** Turns Pi's own compactions into events: its threshold, an overflow, and `/compact`. */
+export function listenToPiCompaction({ pi, workflows }: App, runs: RunListener, briefing: Briefing): void {
+  let signal: AbortSignal | undefined;
+
+  function started(): void {
+    workflows.send({ type: "compaction.started" });
+    runs.explainAbort("compacting");
+  }
+
+  function ended(how: CompactionEnd, reason: string, ctx: ExtensionContext): void {
+    const scope = workflows.scope();
+    const event = { type: "compaction.ended", how } as const;
+    signal = undefined;
+    if (reason !== "manual") scope.send(event);
+    else void delay(TYPED_INPUT_MS, scope.signal).then(() => scope.send(event));
+    if (how === "compacted") briefing.afterCompaction(ctx);
+  }
+
+  pi.on("session_before_compact", (event) => {
+    // The handoff is about to leave this context behind.
+    if (event.reason === "threshold" && workflows.world().handoff.matches("underWay")) return { cancel: true };
+    signal = event.signal;
+    started();
+    // Pi carries file lists over from its own compactions only.
+    const { readFiles, modifiedFiles } = listsOf(getLatestCompactionEntry(event.branchEntries));
+    for (const path of readFiles) event.preparation.fileOps.read.add(path);
+    for (const path of modifiedFiles) event.preparation.fileOps.edited.add(path);
+  });
+
+  pi.on("session_compact", ({ compactionEntry: { usage }, reason }, ctx) => {
+    if (usage) workflows.send(spent(usage));
+    // An extension ahead of us may have supplied the compaction, which hides its start.
+    started();
+    ended("compacted", reason, ctx);
+  });
+
+  pi.on("session_compact_failed", ({ reason }, ctx) => {
+    // With nothing to compact, `/compact` aborts the run and fails without having started.
+    if (reason === "manual") started();
+    // The event's own `aborted` is also set when another extension cancels.
+    ended(signal?.aborted ? "cancelled" : "failed", reason, ctx);
+  });
+}

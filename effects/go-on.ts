@@ -1,0 +1,25 @@
+import { CUE_TYPE } from "../machines/effects.ts";
+import type { App } from "../persistence/app.ts";
+import { modelText } from "../persistence/resources.ts";
+import type { Briefing } from "./briefing.ts";
+
+/** Briefs the model for each burst. Returns the single nudge, which is the user's own request and needs no chart. */
+export function goOnEffects({ pi }: App, briefing: Briefing): { nudge(): void } {
+  briefing.add("burst", {
+    key: ({ burst }) => (burst.matches("on") ? burst.context.id : null),
+    text: () => `${modelText("go-on#policy")}\n${modelText("go-on#burst")}`,
+    withdrawal: () => modelText("go-on#withdrawn"),
+  });
+  return {
+    nudge() {
+      briefing.once("nudge", modelText("go-on#policy"));
+      const message = {
+        customType: CUE_TYPE,
+        content: modelText("go-on#nudge"),
+        display: true,
+        details: "go-on#nudge",
+      };
+      pi.sendMessage(message, { triggerTurn: true });
+    },
+  };
+}

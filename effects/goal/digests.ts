@@ -1,0 +1,48 @@
+import { createHash, hash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { isObject, readJsonObject } from "../../persistence/files.ts";
+
+export function resolvePath(cwd: string, path: string): string {
+  return resolve(cwd, path.replace(/^~(?=[/\\])/, homedir()));
+}
+
+/** Null unless `path` is a readable regular file. */
+export async function digestOfFile(path: string): Promise<string | null> {
+  try {
+    if (!(await stat(path)).isFile()) return null;
+    const digest = createHash("sha256");
+    for await (const chunk of createReadStream(path)) digest.update(chunk);
+    return digest.digest("base64url");
+  } catch {
+    return null;
+  }
+}
+
+/** The package scripts that `command` runs, with those that they run in turn. */
+function packageScripts(cwd: string, command: string): string[] {
+  let scripts: unknown;
+  try {
+    scripts = readJsonObject(resolve(cwd, "package.json")).scripts;
+  } catch {
+    return [];
+  }
+  const texts = new Set([command]);
+  for (const text of texts) {
+    for (const [, name] of text.matchAll(/\b(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?(?:-\S+ )*([\w:.-]+)/g)) {
+      for (const hook of ["pre", "", "post"]) if (isObject(scripts)) texts.add(String(scripts[hook + name] ?? ""));
+    }
+  }
+  return [...texts];
+}
+
+/** Changes when the check itself does: its package scripts, its Makefile, or a script that it starts. */
+export async function digestOfCheck(cwd: string, command: string): Promise<string> {
+  const commands = [command, ...packageScripts(cwd, command)];
+  const started = /(?:^|[;&|]\s*)(?:(?:node|tsx|bash|sh|zsh|python3?|ruby|perl)\s+(?:-\S+\s+)*)?["']?([\w./-]+)/g;
+  const programs = commands.flatMap((text) => [...text.matchAll(started)].map(([, program = ""]) => program));
+  const files = programs.map((program) => resolvePath(cwd, program === "make" ? "Makefile" : program));
+  return hash("sha256", JSON.stringify([commands, await Promise.all(files.map(digestOfFile))]), "base64url");
+}

@@ -1,0 +1,41 @@
+import { CUE_TYPE } from "../../machines/effects.ts";
+import type { App, Handlers } from "../../persistence/app.ts";
+import { modelText } from "../../persistence/resources.ts";
+import type { RunListener } from "../listeners/run.ts";
+import { delay } from "../scope.ts";
+
+const POLL_MS = 50;
+/** Pi does not tell an extension that a message was refused, or swallowed by another extension. */
+const START_TIMEOUT_MS = 30_000;
+/** A timer stands still while the machine sleeps; the deadline does not. */
+const LONGEST_NAP_MS = 60_000;
+
+export function turnHandlers({ pi }: App, runs: RunListener): Handlers<"startTurn" | "abortRun" | "setTimer"> {
+  return {
+    async startTurn(opening, { ctx, job, send }) {
+      const waiting = job("start");
+      // Only a branch summary keeps Pi busy without telling the charts.
+      while (!ctx.isIdle()) if (!(await delay(POLL_MS, waiting))) return;
+      if ("asUser" in opening) {
+        runs.expectOwn(opening.asUser);
+        pi.sendUserMessage(opening.asUser, { deliverAs: "followUp" });
+      } else {
+        const content = modelText(opening.text, opening.values);
+        pi.sendMessage({ customType: CUE_TYPE, content, display: true, details: opening.text }, { triggerTurn: true });
+      }
+      do if (!(await delay(START_TIMEOUT_MS, waiting))) return;
+      while (!ctx.isIdle());
+      const message = "Pi did not start the run. Check the model and its login, and extensions that handle input.";
+      send({ type: "run.unstarted", failure: { kind: "lasting", message, delaysMs: [] } });
+    },
+
+    abortRun: (_params, { ctx }) => ctx.abort(),
+
+    async setTimer({ until }, { job, send }) {
+      const waiting = job("timer");
+      do if (!(await delay(Math.max(0, Math.min(until - Date.now(), LONGEST_NAP_MS)), waiting))) return;
+      while (Date.now() < until);
+      send({ type: "timer.fired", until });
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { setImmediate } from "node:timers/promises";
+import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { anyHas, type World } from "../machines/world.ts";
+import type { Workflows } from "../persistence/app.ts";
+
+export interface KeepAlive {
+  /** Wraps each command. Without a UI it returns only when the work that it started has come to rest. */
+  around(run: () => Promise<void>, ctx: ExtensionCommandContext): Promise<void>;
+  commandIsOpen(): boolean;
+}
+
+/** Print and JSON modes exit as soon as the prompt returns, so something must wait while a workflow is busy. */
+export function createKeepAlive(pi: ExtensionAPI, workflows: Workflows): KeepAlive {
+  const commands = new Set<Promise<void>>();
+  let waitingCommands = 0;
+
+  function until(done: (world: World) => boolean): Promise<void> {
+    const { signal } = workflows.scope();
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (!signal.aborted && !done(workflows.world())) return;
+        unsubscribe();
+        signal.removeEventListener("abort", check);
+        resolve();
+      };
+      const unsubscribe = workflows.subscribe(check);
+      signal.addEventListener("abort", check);
+      check();
+    });
+  }
+
+  // For work that a plain prompt set going, such as the reply to a goal's question.
+  pi.on("agent_settled", async ({ aborted }, ctx) => {
+    if (ctx.hasUI || waitingCommands > 0 || (aborted && !workflows.world().turn.matches("idle"))) return;
+    // Pi starts the next run, or the next session, only once this handler has returned.
+    await until(
+      (world) =>
+        !anyHas(world, "busy") ||
+        world.turn.matches("starting") ||
+        world.handoff.matches({ underWay: { moving: "opening" } }),
+    );
+  });
+
+  return {
+    commandIsOpen: () => commands.size > 0,
+    async around(run, ctx) {
+      const headless = !ctx.hasUI;
+      // An abort is explained on the next tick, and a command should see the result.
+      const running = workflows.world().turn.matches("running") && ctx.isIdle() ? setImmediate().then(run) : run();
+      commands.add(running);
+      await running.finally(() => commands.delete(running));
+      if (!headless) return;
+      waitingCommands++;
+      await until((world) => !anyHas(world, "busy"));
+      if (!workflows.scope().signal.aborted) await ctx.waitForIdle();
+      // A handoff ends this scope from inside a command, which lasts until the new session is at rest.
+      await Promise.allSettled(commands);
+      waitingCommands--;
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import type { TSchema } from "typebox";
+import { Check } from "typebox/value";
+import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from "xstate";
+import { Aside } from "../machines/aside/chart.ts";
+import { Burst } from "../machines/burst/chart.ts";
+import { Compaction } from "../machines/compaction/chart.ts";
+import { Goal } from "../machines/goal/context.ts";
+import { Handoff } from "../machines/handoff/chart.ts";
+import { Plan } from "../machines/plan/chart.ts";
+import { Semantic } from "../machines/semantic/chart.ts";
+import { type ChartName, charts, initialWorld, type World } from "../machines/world.ts";
+
+// The saved form of the charts: each one's state by name, beside its context. Never XState's own snapshot.
+
+type SavedChart = Exclude<ChartName, "turn">;
+
+const CONTEXTS: Record<SavedChart, TSchema> = {
+  goal: Goal,
+  burst: Burst,
+  plan: Plan,
+  handoff: Handoff,
+  compaction: Compaction,
+  aside: Aside,
+  semantic: Semantic,
+};
+const SAVED = Object.keys(CONTEXTS) as SavedChart[];
+
+export type StateRecord = Record<SavedChart, { state: string }>;
+
+/** As in `unfinished.active.waiting`. */
+export function stateName(value: StateValue): string {
+  if (typeof value === "string") return value;
+  return Object.entries(value)
+    .map(([parent, child = ""]) => `${parent}.${stateName(child)}`)
+    .join();
+}
+
+export function toRecord(world: World): StateRecord {
+  return Object.fromEntries(
+    SAVED.map((name) => [name, { state: stateName(world[name].value), ...world[name].context }]),
+  ) as StateRecord;
+}
+
+/** Throws if the record names a state that does not exist, or breaks a chart's schema. */
+export function fromRecord(record: StateRecord): World {
+  const world: Record<ChartName, AnyMachineSnapshot> = initialWorld();
+  for (const name of SAVED) {
+    const { state, ...context } = record[name];
+    if (!Check(CONTEXTS[name], context)) throw new Error(`the ${name}'s data is malformed`);
+    const value = state
+      .split(".")
+      .reduceRight<StateValue | null>((child, parent) => (child ? { [parent]: child } : parent), null);
+    world[name] = (charts[name] as AnyStateMachine).resolveState({ value: value ?? "", context });
+  }
+  return world as World;
+}

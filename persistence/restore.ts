@@ -1,0 +1,93 @@
+import type { CustomEntry, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import { messageOf } from "../machines/rules/errors.ts";
+import { initialWorld, type World } from "../machines/world.ts";
+import { isObject } from "./files.ts";
+import { ENTRY_TYPE, FORMAT_VERSION, type JournalEntry } from "./journal.ts";
+import { applyPatch } from "./patch.ts";
+import { fromRecord, type StateRecord, toRecord } from "./record.ts";
+
+type Session = Pick<ExtensionContext["sessionManager"], "getLeafId" | "getEntry" | "getEntries">;
+
+export interface Restored {
+  world: World;
+  /** The session that wrote it, which in a fork is another; null if nothing was saved. */
+  session: string | null;
+  /** Why `world` is only the last state that could be read. */
+  damage: string | null;
+}
+
+export function isJournalEntry(entry: SessionEntry): entry is CustomEntry<JournalEntry> {
+  return entry.type === "custom" && entry.customType === ENTRY_TYPE;
+}
+
+/** The branch from its leaf back to its root, without the copy that `getBranch()` makes. */
+export function* newestFirst(session: Omit<Session, "getEntries">): Generator<SessionEntry> {
+  for (let entry = session.getEntry(session.getLeafId() ?? ""); entry; entry = session.getEntry(entry.parentId ?? "")) {
+    yield entry;
+  }
+}
+
+/** Applies one entry, in place unless it is a base. Throws if it cannot be read. */
+export function applyEntry(record: StateRecord, data: unknown): StateRecord {
+  if (!isObject(data) || typeof data.v !== "number") throw new Error("an entry is malformed");
+  if (data.v > FORMAT_VERSION)
+    throw new Error(`it was written in format ${data.v} by a newer version; update pi-statecraft`);
+  if (!isObject(data.set)) throw new Error("an entry is malformed");
+  const next = data.base === undefined ? record : blankRecord();
+  applyPatch(next, data.set);
+  return next;
+}
+
+export function blankRecord(): StateRecord {
+  return structuredClone(toRecord(initialWorld()));
+}
+
+function isBase(data: JournalEntry | undefined): boolean {
+  return data?.v === FORMAT_VERSION && typeof data.base === "string";
+}
+
+/** Our entries from the newest base on, oldest first. `cut` says that a corrupt line has split the branch. */
+function journalOf(session: Session): { entries: (JournalEntry | undefined)[]; cut: boolean } {
+  const entries: (JournalEntry | undefined)[] = [];
+  let oldest: SessionEntry | undefined;
+  for (oldest of newestFirst(session)) {
+    if (!isJournalEntry(oldest)) continue;
+    entries.push(oldest.data);
+    if (isBase(oldest.data)) return { entries: entries.reverse(), cut: false };
+  }
+  if (!oldest?.parentId) return { entries: entries.reverse(), cut: entries[0]?.v === FORMAT_VERSION };
+  // Pi has lost the way to the older entries, but still holds them in file order.
+  const all = session.getEntries().flatMap((entry) => (isJournalEntry(entry) ? [entry.data] : []));
+  return { entries: all.slice(Math.max(0, all.findLastIndex(isBase))), cut: all.length > 0 };
+}
+
+/** The slow way, entry by entry, up to the first that cannot be read. */
+function salvage(entries: unknown[]): World {
+  let world = initialWorld();
+  let read = 0;
+  try {
+    for (const data of entries) {
+      world = fromRecord(applyEntry(structuredClone(toRecord(world)), data));
+      read++;
+    }
+  } catch {
+    // What is left may have entered plan mode, whose lock must fail closed.
+    if (/planning/.test(JSON.stringify(entries.slice(read)))) {
+      const record = toRecord(world);
+      return fromRecord({ ...record, plan: { ...record.plan, state: "planning" } });
+    }
+  }
+  return world;
+}
+
+/** The charts as the current branch last saved them. */
+export function restore(session: Session): Restored {
+  const { entries, cut } = journalOf(session);
+  const base = entries[0]?.base ?? null;
+  try {
+    const world = entries.length > 0 ? fromRecord(entries.reduce(applyEntry, blankRecord())) : initialWorld();
+    return { world, session: base, damage: cut ? "a line of the session file is corrupt" : null };
+  } catch (error) {
+    return { world: salvage(entries), session: base, damage: messageOf(error) };
+  }
+}

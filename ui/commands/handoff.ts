@@ -1,0 +1,13 @@
+import type { App } from "../../persistence/app.ts";
+
+const MAX_FOCUS = 4000;
+
+export function registerHandoffCommand({ workflows, command }: App): void {
+  command("handoff", {
+    description: "Continue in a fresh session, from a summary",
+    run(focus) {
+      if (focus.length > MAX_FOCUS) throw new Error(`A handoff's focus may have at most ${MAX_FOCUS} characters.`);
+      workflows.request({ type: "handoff.start", focus, by: "user" });
+    },
+  });
+}

@@ -1,0 +1,39 @@
+import type { App, StatusSection } from "../../persistence/app.ts";
+import { setExitCode } from "../exit-code.ts";
+import { goalSummary } from "../goal/describe.ts";
+
+/** As JSON escapes, so that the text boundary leaves the values exact. */
+const UNPRINTABLE = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
+export function registerStatusCommand({ workflows, command, notify }: App, sections: StatusSection[]): void {
+  command("status", {
+    description: "Show every workflow",
+    words: { "--json": "One line for scripts" },
+    run(args, ctx) {
+      const status = workflows.status();
+      const damage = workflows.damage();
+      if (args === "--json") {
+        const json = JSON.stringify(damage ? { ...status, error: damage } : status);
+        notify(
+          ctx,
+          json.replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`),
+        );
+        if (damage) setExitCode(ctx, 1);
+        return;
+      }
+      if (args) throw new Error("Usage: /status [--json]");
+      const { burst, plan, queue, semantic } = status;
+      const lines = [
+        ...(damage ? [damage] : []),
+        `Goal: ${goalSummary(workflows.world())}`,
+        `Go-on: ${burst.state}${burst.nudges > 0 ? `, ${burst.nudges} nudged` : ""}${burst.reason ? ` (${burst.reason})` : ""}`,
+        `Plan mode: ${plan.state}`,
+        `Semantic mode: ${semantic.state}`,
+        `Handoff: ${workflows.world().handoff.matches("underWay") ? "under way" : "none"}`,
+        `Side answers waiting: ${queue.waiting}`,
+        ...sections.flatMap((section) => section.lines(ctx)),
+      ];
+      notify(ctx, lines.join("\n"));
+    },
+  });
+}

@@ -1,0 +1,3 @@
+import type { App } from "../../persistence/app.ts";
+
+export function registerInspector(_app: App): void {}
