@@ -23,7 +23,7 @@ export function parseJsonObject(text: string, path: string): JsonObject {
   try {
     value = JSON.parse(text.trim() || "{}");
   } catch (error) {
-    throw new Error(`${path} is not valid JSON: ${messageOf(error)}`);
+    throw new Error(`${path} is not valid JSON: ${messageOf(error).replace(/\s+/g, " ")}.`);
   }
   if (!isObject(value)) throw new Error(`${path} must hold a JSON object.`);
   return value;
@@ -36,7 +36,7 @@ export function readJsonObject(path: string): JsonObject {
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT") return {};
-    throw code ? new Error(`${path} cannot be read: ${messageOf(error)}`) : error;
+    throw code ? new Error(`${path} cannot be read: ${messageOf(error)}.`) : error;
   }
 }
 

@@ -26,7 +26,8 @@ export function readRegularFile(path: string, limits: Limits): { text: string; c
   const end = cut ? bytes.findLastIndex((byte) => !isContinuation(byte)) : bytes.length;
   const text = decodeText(bytes.subarray(0, end), path);
   if (text.includes("\0")) throw new Error(`${path} holds a NUL character. Save it as UTF-8 text.`);
-  return { text, cut };
+  const lines = text.split("\n").map((line) => line.trimEnd());
+  return { text: lines.join("\n"), cut };
 }
 
 /** Reads one byte past the limit, to show whether there is more. */

@@ -1,10 +1,13 @@
 import { type ExtensionContext, getAgentDir, ProjectTrustStore, parseArgs } from "@earendil-works/pi-coding-agent";
+import { wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { plural } from "../../machines/rules/format.ts";
 import { readJsonObject, updateJsonObject } from "../../persistence/files.ts";
 import type { ProjectHooks } from "../../persistence/hooks-file.ts";
 import { projectFile } from "../../persistence/project-store.ts";
 
 const ANSWER_FILE = "hooks-approval.json";
+/** The question, choices, borders and footer. */
+const DIALOG_FRAME_ROWS = 16;
 const NO = "No, skip them";
 const YES = "Yes, run them";
 
@@ -30,9 +33,22 @@ export async function askApproval(
   signal: AbortSignal,
 ): Promise<boolean | undefined> {
   const question = `Run this project's ${plural(found.hooks.length, "hook")}? They run with your permissions.`;
-  // Pi's `confirm` starts on Yes, where the Enter of someone already typing would land.
-  const answer = await ctx.ui.select([question, ...listHooks(found)].join("\n"), [NO, YES], { signal });
-  return answer === undefined ? undefined : answer === YES;
+  const pages = ctx.mode === "tui" ? screenfuls(listHooks(found)) : [listHooks(found)];
+  for (const [index, page] of pages.entries()) {
+    const onward = index === pages.length - 1 ? YES : `Show more (page ${index + 2} of ${pages.length})`;
+    // Pi's `confirm` starts on Yes, where the Enter of someone already typing would land.
+    const answer = await ctx.ui.select([question, ...page].join("\n"), [NO, onward], { signal });
+    if (answer !== onward) return answer === NO ? false : undefined;
+  }
+  return true;
+}
+
+/** Pi cuts off a dialog that is too tall, and nobody may approve a command that they could not see. */
+function screenfuls(lines: string[]): string[][] {
+  const { columns = 80, rows = 24 } = process.stdout;
+  const wrapped = lines.flatMap((line) => wrapTextWithAnsi(line, columns - 2));
+  const size = Math.max(1, rows - DIALOG_FRAME_ROWS);
+  return Array.from({ length: Math.ceil(wrapped.length / size) }, (_, n) => wrapped.slice(n * size, (n + 1) * size));
 }
 
 export function rememberAnswer(cwd: string, { hash }: ProjectHooks, approved: boolean): Promise<void> {

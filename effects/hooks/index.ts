@@ -11,7 +11,6 @@ export function registerHooks(app: App): void {
   const { pi } = app;
   const ended = new AbortController();
   let project: SessionHooks | undefined;
-  const announcements: Promise<unknown> = Promise.resolve();
 
   /** Runs an event's hooks in order. Gives the failure that blocks a tool call, if there is one. */
   async function fire(event: HookEvent, occasion: Occasion, ctx: ExtensionContext): Promise<string | undefined> {

@@ -59,8 +59,8 @@ test("edits change nothing until /reload", async () => {
   expect(pi.requests.at(-1).body).toMatch(/New mine.*New local/s);
 });
 
-test("a BOM and CRLF make no difference", async () => {
-  const text = "\ufeffOne.\r\nTwo.\r\n\r\n";
+test("a BOM, CRLF and trailing blanks make no difference", async () => {
+  const text = "\ufeffOne. \r\nTwo.\r\n\r\n";
   const system = await (await start({ agentFiles: { [USER]: text }, files: { [LOCAL]: text } })).system();
   expect(section(system, "user_instructions")).toBe("One.\nTwo.");
   expect(section(system, "personal_instructions")).toBe("One.\nTwo.");

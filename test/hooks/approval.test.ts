@@ -116,3 +116,17 @@ test.runIf(hasTmux)("a stray Enter does not approve", async () => {
   pi.press("Enter");
   await pi.shows("Skipped the hooks");
 });
+
+test.runIf(hasTmux)("Yes is offered only once every command has been on the screen", async () => {
+  const commands = Array.from({ length: 9 }, (_, index) => `echo ${"long ".repeat(12)}end${index}`);
+  const files = { [FILE]: { hooks: { tool_call: commands.map((command) => ({ command })) } } };
+  const pi = await startTerminal({ files, columns: 50, ready: "page 2 of 3" });
+  let seen = "";
+  for (const next of ["page 3 of 3", YES]) {
+    seen += pi.screen();
+    pi.press("Down", "Enter");
+    await pi.shows(next);
+  }
+  expect(seen).not.toContain(YES);
+  expect(new Set((seen + pi.screen()).match(/end\d/g)).size).toBe(9);
+});
