@@ -19,16 +19,34 @@ const hostModules: Record<string, unknown> = {
   "typebox/value": typeboxValue,
 };
 
-export default async function load(pi: agent.ExtensionAPI): Promise<void> {
-  // Two copies would each take the goal's turns, so only the first to load runs.
-  const copy: Copy = { root: import.meta.dirname, spare: false };
-  pi.events.emit("statecraft:copy", copy);
-  if (copy.spare) return;
-
+async function start(pi: agent.ExtensionAPI): Promise<void> {
   const bundle = join(import.meta.dirname, "dist", "statecraft.cjs");
   const native = createRequire(bundle);
   const extension: typeof import("./extension.ts") = existsSync(bundle)
     ? native(bundle)((name: string) => hostModules[name] ?? native(name))
     : await import("./extension.ts");
   extension.statecraft(pi);
+}
+
+/** Pi loads the user's copy before it knows whether to trust the project, then drops it for the project's own. */
+function standBy(pi: agent.ExtensionAPI): void {
+  pi.on("session_start", async (event, ctx) => {
+    if (pi.getCommands().some(({ name }) => name.split(":")[0] === "statecraft")) return;
+    type Handler = agent.ExtensionHandler<agent.SessionStartEvent>;
+    const missed: Handler[] = [];
+    const on = (name: "session_start", handler: Handler): (() => void) => {
+      if (name === "session_start") missed.push(handler);
+      return pi.on(name, handler);
+    };
+    await start({ ...pi, on: on as typeof pi.on });
+    for (const handler of missed) await handler(event, ctx);
+  });
+}
+
+export default async function load(pi: agent.ExtensionAPI): Promise<void> {
+  // Two copies would each take the goal's turns, so only the first to load runs.
+  const copy: Copy = { root: import.meta.dirname, spare: false };
+  pi.events.emit("statecraft:copy", copy);
+  if (copy.spare) standBy(pi);
+  else await start(pi);
 }
