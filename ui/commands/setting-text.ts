@@ -5,12 +5,12 @@ import { oneLine } from "../text.ts";
 
 export function showValue(value: unknown): string {
   if (typeof value === "boolean") return value ? "on" : "off";
-  return oneLine([value].flat().join(", ")) || "none";
+  return editableValue(value) || "none";
 }
 
 /** What the user starts from when they edit a value. */
 export function editableValue(value: unknown): string {
-  return [value].flat().join(", ");
+  return oneLine([value].flat().join(", "));
 }
 
 /** Text that is no number stays text, so that the store's error quotes it. */

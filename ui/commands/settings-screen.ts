@@ -72,8 +72,8 @@ export function settingsScreen({ tui, theme, close }: ScreenHost<void>, store: S
       selected = undefined;
       labelWidth = width - 7;
       const [search = "", _gap, ...rest] = list.render(Math.max(width, LIST_WIDTH));
-      // The list ends with a gap and its own hints.
-      const body = [truncateToWidth(search, width, ""), ...rest.slice(0, -2)];
+      // The panel shows the position and hints that the list ends with.
+      const body = [truncateToWidth(search, width, ""), ...rest.slice(0, -2).slice(0, VISIBLE_ROWS)];
       const setting = selected as EffectiveSetting | undefined;
       const name = setting && setting.path.length > labelWidth ? `${setting.path}: ` : "";
       const about = problem
@@ -91,7 +91,7 @@ export function settingsScreen({ tui, theme, close }: ScreenHost<void>, store: S
       ];
       return {
         title: "Settings",
-        note: "statecraft.json",
+        note: setting && `${store.effective.indexOf(setting) + 1} of ${store.effective.length}`,
         body,
         bodyCursor: body.findIndex((line) => line.startsWith(style.cursor)),
         pinned: [...(input?.render(width) ?? []), ...wrapTextWithAnsi(about, width)],

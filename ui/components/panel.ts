@@ -1,12 +1,13 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
+import { safelyTyped } from "./typed.ts";
 
 export type Hint = [key: string, action: string];
 
 /** Lines are styled, already safe (ui/text.ts), and wrapped to the panel's width less its margins. */
 export interface Panel {
   title: string;
-  /** At the right of the title. It gives way to the position when the body scrolls. */
+  /** At the right of the title. It gives way to the position when a body with no cursor scrolls. */
   note?: string;
   /** The part that scrolls. */
   body: readonly string[];
@@ -28,13 +29,16 @@ export interface PanelView {
   rows: number;
 }
 
+/** A body keeps this many rows before any goes to a closing rule. */
+const ROOMY_BODY = 8;
+
 /** The columns that a panel's content may fill. */
 export function innerWidth(width: number): number {
   return width - 2;
 }
 
 /** Lays items out like words, breaking only between them. */
-export function flow(items: string[], width: number, gap: string): string[] {
+function flow(items: string[], width: number, gap: string): string[] {
   const lines: string[] = [];
   for (const item of items) {
     const joined = `${lines.at(-1)}${gap}${item}`;
@@ -71,16 +75,19 @@ export function renderPanel(panel: Panel, width: number, height: number, theme: 
     const worded = hints.map(([key, action]) => `${theme.fg("muted", key)} ${theme.fg("dim", action)}`);
     const keys = hints.map(([key]) => theme.fg("muted", key));
     let foot = flow(worded, inner, theme.fg("dim", " · "));
-    if (1 + leastBody + Math.min(pinned.length, 3) + foot.length > height) foot = flow(keys, inner, " ");
+    const tooTall = 1 + leastBody + Math.min(pinned.length, 3) + foot.length > height;
+    if (tooTall || foot.some((line) => visibleWidth(line) > inner)) foot = flow(keys, inner, " ");
     const free = height - 1 - foot.length;
     const divider = body.length > 0 && free > leastBody + pinned.length ? 1 : 0;
+    const closing = free - pinned.length - divider > Math.min(body.length, ROOMY_BODY) ? 1 : 0;
     const pinnedRows = Math.min(pinned.length, Math.max(1, free - leastBody));
-    return { foot, divider, pinnedRows, rows: Math.max(0, Math.min(body.length, free - divider - pinnedRows)) };
+    const rows = Math.max(0, Math.min(body.length, free - divider - closing - pinnedRows));
+    return { foot, divider, closing, pinnedRows, rows };
   };
   let layout = arrange(panel.hints);
   const scrolls = layout.rows < body.length;
   if (scrolls && panel.scrollKeys) layout = arrange([...panel.hints, [panel.scrollKeys, "scroll"]]);
-  const { foot, divider, pinnedRows, rows } = layout;
+  const { foot, divider, closing, pinnedRows, rows } = layout;
 
   const top = windowStart(body.length, rows, scrolled, panel.bodyCursor);
   const pinnedCursor = panel.pinnedCursor ?? pinned.length - 1;
@@ -94,11 +101,12 @@ export function renderPanel(panel: Panel, width: number, height: number, theme: 
     return truncateToWidth(inset(line), width - 1, "", true) + theme.fg("dim", below ? "↓" : "↑");
   });
   const lines = [
-    titleRule(panel.title, scrolls ? position : (panel.note ?? ""), width, theme),
+    titleRule(panel.title, scrolls && panel.bodyCursor === undefined ? position : (panel.note ?? ""), width, theme),
     ...body.slice(top, top + rows).map(inset),
     ...(divider ? [theme.fg("borderMuted", "─".repeat(width))] : []),
     ...pinnedLines,
     ...foot.map(inset),
+    ...(closing ? [theme.fg("border", "─".repeat(width))] : []),
   ];
-  return { lines: lines.slice(-height), top, rows };
+  return { lines: lines.slice(-height).map(safelyTyped), top, rows };
 }
