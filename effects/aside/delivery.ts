@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { contentText } from "@earendil-works/pi-ai";
+import { waitingIn } from "../../machines/aside/status.ts";
+import type { App, Handlers, Scope } from "../../persistence/app.ts";
+import { newestFirst } from "../../persistence/restore.ts";
+
+/** Looks for the id rather than the whole text, which the user or another extension may have edited on the way. */
+function findDelivered({ ctx, world, send, signal }: Scope): void {
+  const waiting = new Set(waitingIn(world().aside).map(({ id }) => id));
+  if (signal.aborted || waiting.size === 0) return;
+  for (const entry of newestFirst(ctx.sessionManager)) {
+    if (entry.type !== "message" || entry.message.role !== "user") continue;
+    const text = contentText(entry.message.content);
+    for (const id of waiting) if (text.includes(id) && waiting.delete(id)) send({ type: "aside.delivered", id });
+    if (waiting.size === 0) return;
+  }
+}
+
+/** Tells the queue what has really reached the branch. */
+export function watchDelivery({ pi, workflows }: App): Handlers<"findDelivered" | "findSession"> {
+  pi.on("message_end", ({ message }) => {
+    // Pi writes a message only after its handlers have returned.
+    if (message.role === "user" && workflows.world().aside.matches("queued"))
+      setImmediate(findDelivered, workflows.scope());
+  });
+  // A run that fails at once can end before that tick.
+  pi.on("agent_end", () => findDelivered(workflows.scope()));
+
+  return {
+    findDelivered: (_params, scope) => findDelivered(scope),
+    findSession({ path }, { send }) {
+      if (path && !existsSync(path)) send({ type: "aside.stranded" });
+    },
+  };
+}
