@@ -5,10 +5,6 @@ import type { App } from "../../persistence/app.ts";
 export function registerConfig(app: App): void {
   const { settings } = app;
 
-  app.pi.on("session_start", (_event, ctx) => {
-    if (settings.problems.length > 0) app.notify(ctx, settings.problems.join("\n"), "warning");
-  });
-
   app.command("statecraft config", {
     description: "Show each setting and where it came from",
     run(args, ctx) {

@@ -10,6 +10,7 @@ type Reminder = "read-fully" | "reread-edits";
 export function registerReminders(app: App): void {
   const given = new Set<Reminder>();
   let searches = 0;
+  let goalTurn: number | undefined;
 
   function startOver(): void {
     given.clear();
@@ -33,6 +34,9 @@ export function registerReminders(app: App): void {
   app.pi.on("tool_result", (event) => {
     // A nested call's result is data for a script, and the model never sees it.
     if (event.isError || event.parentToolCallId) return;
+    const turn = app.workflows.status().goal?.turn;
+    if (turn !== goalTurn) startOver();
+    goalTurn = turn;
     const reminder = due(event);
     if (!reminder || given.has(reminder)) return;
     given.add(reminder);

@@ -12,7 +12,7 @@ const NO = "No, skip them";
 const YES = "Yes, run them";
 
 /** Whether a project's hooks may run, and why. Only the first two let them. */
-export type Standing = "trusted" | "approved" | "untrusted" | "declined" | "unapproved";
+export type Standing = "trusted" | "approved" | "untrusted" | "declined" | "unapproved" | "broken";
 
 export function standingOf(ctx: ExtensionContext, found: ProjectHooks): Standing {
   if (!ctx.isProjectTrusted()) return "untrusted";
@@ -20,10 +20,9 @@ export function standingOf(ctx: ExtensionContext, found: ProjectHooks): Standing
   const decided = parseArgs(process.argv.slice(2)).projectTrustOverride;
   if (decided || new ProjectTrustStore(getAgentDir()).get(ctx.cwd)) return "trusted";
   const { hash, approved } = readJsonObject(projectFile(ctx.cwd, ANSWER_FILE));
-  // A slip in an approved file must not lift its protection. Tools stay blocked, and none of its commands run.
-  if (approved === true && found.faults.length > 0) return "approved";
-  if (hash !== found.hash) return "unapproved";
-  return approved === true ? "approved" : "declined";
+  if (hash === found.hash) return approved === true ? "approved" : "declined";
+  // A slip in an approved file must not lift its protection.
+  return approved === true && found.faults.length > 0 ? "broken" : "unapproved";
 }
 
 /** Shows the commands and gives the user's answer, or undefined if the dialog was dismissed. */

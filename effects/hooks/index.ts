@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setImmediate } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { isKeyRelease, matchesKey } from "@earendil-works/pi-tui";
 import type { App } from "../../persistence/app.ts";
@@ -11,6 +12,9 @@ export function registerHooks(app: App): void {
   const { pi } = app;
   const ended = new AbortController();
   let project: SessionHooks | undefined;
+  /** The `goal_stopped` hooks still to finish. Nothing in Pi waits for them, and they must keep their order. */
+  let announcements: Promise<unknown> = Promise.resolve();
+  let settling: Promise<unknown> | undefined;
 
   /** Runs an event's hooks in order. Gives the failure that blocks a tool call, if there is one. */
   async function fire(event: HookEvent, occasion: Occasion, ctx: ExtensionContext): Promise<string | undefined> {
@@ -41,7 +45,7 @@ export function registerHooks(app: App): void {
     const { signal } = ctx;
     if (project?.asking && !signal?.aborted) {
       const answered = Promise.race([project.asking, once(signal ?? ended.signal, "abort")]);
-      await answered;
+      await app.workflows.askUser("Run this project's hooks?", () => answered);
     }
     if (project?.asking) return { block: true, reason: modelText("hook-unanswered") };
     if (project?.faults.length) {
@@ -56,11 +60,22 @@ export function registerHooks(app: App): void {
   });
 
   pi.on("agent_settled", async (_event, ctx) => {
-    await fire("agent_settled", { tool: "", payload: {} }, ctx);
+    settling = fire("agent_settled", { tool: "", payload: {} }, ctx);
+    await settling;
+  });
+
+  app.workflows.onStop(({ workflow, state, reason }, ctx) => {
+    if (workflow !== "goal") return;
+    announcements = announcements.then(() => fire("goal_stopped", { tool: "", payload: { state, reason } }, ctx));
   });
 
   pi.on("session_shutdown", async () => {
+    // A print run ends the moment its goal does, which is when the hook matters most.
+    await announcements;
     ended.abort();
+    // The `agent_settled` handlers queued behind ours must run while their context is still valid.
+    await settling;
+    await setImmediate();
   });
 
   const off = "off in the settings";

@@ -10,6 +10,7 @@ const WHY: Record<Standing, string> = {
   approved: "approved",
   untrusted: "Pi does not trust this project",
   declined: "you declined them; /statecraft hooks asks again",
+  broken: "they have changed since you approved them",
   unapproved: "they are not approved; approve them with /statecraft hooks, or start Pi with --approve",
 };
 
@@ -39,11 +40,11 @@ export class SessionHooks {
 
   /** Why no tool may run; empty if they may. */
   get faults(): string[] {
-    return this.#allowed ? this.#found.faults : [];
+    return this.#allowed || this.#standing === "broken" ? this.#found.faults : [];
   }
 
   get runnable(): Hook[] {
-    return this.#allowed && this.faults.length === 0 ? this.#found.hooks : [];
+    return this.#allowed ? this.#found.hooks : [];
   }
 
   get summary(): string {

@@ -1,7 +1,7 @@
 import { Type } from "typebox";
 import { afterEach, expect, test, vi } from "vitest";
 import { kindOfLook } from "../../machines/rules/guidance.ts";
-import { call, say, together } from "../../scripts/scripted/script.ts";
+import { call, report, say, together } from "../../scripts/scripted/script.ts";
 import { startHost } from "../support/host.ts";
 
 const files = { "a.ts": "const apple = 1;\n" };
@@ -49,6 +49,14 @@ test("each request of the user's starts afresh", async () => {
   pi.script.add(search, write("b.ts"), done);
   await pi.run("More");
   expect(reminders(pi)).toEqual(["reread", "", "", "reread"]);
+});
+
+test("each goal turn starts afresh", async () => {
+  const turn = (name) => [write(`${name}1.ts`), write(`${name}2.ts`)];
+  const next = report("continue", "Wrote a.", { nextAction: "Write b." });
+  const pi = await startHost({ script: [...turn("a"), next, ...turn("b"), report("complete")] });
+  await pi.run("/goal Write the modules");
+  expect(reminders(pi)).toEqual(["reread", "", "", "reread", ""]);
 });
 
 test("prose, data and failed edits bring no reminder", async () => {
