@@ -3,5 +3,5 @@ import type { Briefing } from "../briefing.ts";
 import type { Guard } from "../guard/index.ts";
 
 export function semanticEffects(_app: App, _shared: { briefing: Briefing; goals: GoalServices; guard: Guard }) {
-  return { handlers: {}, services: {} };
+  return { handlers: { applyPatch() {}, checkProject() {} }, services: {} };
 }

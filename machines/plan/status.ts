@@ -1,5 +1,6 @@
 import type { World } from "../world.ts";
 
-export function planStatus(_plan: World["plan"]): { state: "off" | "planning" | "approving" } {
-  return { state: "off" };
+export function planStatus(plan: World["plan"]): { state: "off" | "planning" | "approving" } {
+  if (plan.matches("off")) return { state: "off" };
+  return { state: plan.matches({ planning: "proposed" }) ? "approving" : "planning" };
 }

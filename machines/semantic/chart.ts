@@ -1,13 +1,158 @@
-import { Type } from "typebox";
+import { type Static, Type } from "typebox";
 import { setup } from "xstate";
-import { declareEffects } from "../effects.ts";
+import { Nullable, updater } from "../context.ts";
+import { cancel, declareEffects, tell } from "../effects.ts";
 import type { Heard } from "../events.ts";
 
-export const Semantic = Type.Object({});
+/** What the host has shown the model, by the ids that it issued. */
+const Disclosures = Type.Object({
+  /** `digest` is of the content that the model last saw, or null if it has seen only the name. */
+  documents: Type.Record(Type.String(), Type.Object({ path: Type.String(), digest: Nullable(Type.String()) })),
+  /** Each in a few words, as in "npm test passed". */
+  observations: Type.Record(Type.String(), Type.String()),
+});
+export type Disclosures = Static<typeof Disclosures>;
 
-export type SemanticEffects = Record<never, never>;
+export const Semantic = Type.Object({
+  ...Disclosures.properties,
+  /** The call whose patch or check is under way. */
+  ticket: Nullable(Type.String()),
+  /** The project's check has not passed since the last patch. */
+  unproven: Type.Boolean(),
+});
+export type Semantic = Static<typeof Semantic>;
+
+type SemanticEvent = Heard<
+  | { type: "semantic.enter" }
+  | { type: "semantic.leave" }
+  /** The host answered a well-formed call on the spot. */
+  | ({ type: "semantic.answered" } & Partial<Disclosures>)
+  | { type: "semantic.malformed" }
+  | { type: "semantic.verify"; ticket: string }
+  | { type: "semantic.proposed"; ticket: string; summary: string; diff: string }
+  | { type: "semantic.approved"; ticket: string }
+  | ({ type: "semantic.applied"; ticket: string } & Partial<Disclosures>)
+  | ({ type: "semantic.checked"; ticket: string; passed: boolean } & Partial<Disclosures>)
+  /** The user declined, a file had changed or could not be written, or the run was aborted. */
+  | { type: "semantic.refused"; ticket: string; reason: string }
+>;
+
+export interface SemanticEffects {
+  syncTools: undefined;
+  reviewPatch: { ticket: string; summary: string; diff: string };
+  applyPatch: { ticket: string };
+  checkProject: { ticket: string };
+}
+
+const BLANK: Semantic = { documents: {}, observations: {}, ticket: null, unproven: false };
+const UNREPAIRED = "The model's semantic call was malformed again after one repair";
+
+const update = updater<Semantic, SemanticEvent>();
+const ticketOf = ({ context }: { context: Semantic }) => ({ ticket: context.ticket ?? "" });
 
 export const semanticChart = setup({
-  types: { events: {} as Heard<never> },
-  actions: declareEffects<SemanticEffects>(),
-}).createMachine({ id: "semantic", initial: "off", states: { off: { description: "Not in use." } } });
+  types: { context: {} as Semantic, events: {} as SemanticEvent },
+  guards: { current: ({ context, event }) => "ticket" in event && event.ticket === context.ticket },
+  actions: {
+    ...declareEffects<SemanticEffects>("syncTools", "reviewPatch", "applyPatch", "checkProject"),
+    forget: update((semantic) => Object.assign(semantic, BLANK)),
+    disclose: update((semantic, event) => {
+      const { documents, observations } = event as Partial<Disclosures>;
+      Object.assign(semantic.documents, documents);
+      Object.assign(semantic.observations, observations);
+    }),
+    takeTicket: update((semantic, event) => "ticket" in event && Object.assign(semantic, { ticket: event.ticket })),
+    dropTicket: update((semantic) => Object.assign(semantic, { ticket: null })),
+    awaitProof: update((semantic) => Object.assign(semantic, { unproven: true })),
+    noteProof: update((semantic, event) => {
+      if ("passed" in event && event.passed) semantic.unproven = false;
+    }),
+  },
+}).createMachine({
+  id: "semantic",
+  context: BLANK,
+  initial: "off",
+  states: {
+    off: { description: "The model has its usual tools.", on: { "semantic.enter": "on" } },
+    on: {
+      description: "The model can only state intents and propose patches.",
+      tags: "semantic",
+      initial: "listening",
+      entry: "syncTools",
+      exit: "syncTools",
+      on: { "semantic.leave": { target: "off", actions: "forget" } },
+      states: {
+        listening: {
+          description: "The host waits for the model's next call.",
+          initial: "sound",
+          on: {
+            "semantic.answered": { target: ".sound", actions: "disclose" },
+            "semantic.verify": { target: "acting.verifying", actions: "takeTicket" },
+            "semantic.proposed": {
+              target: "acting",
+              actions: [
+                "takeTicket",
+                { type: "reviewPatch", params: ({ event: { ticket, summary, diff } }) => ({ ticket, summary, diff }) },
+              ],
+            },
+          },
+          states: {
+            sound: { description: "The last call was well formed.", on: { "semantic.malformed": "flawed" } },
+            flawed: {
+              description: "A call was malformed, and the model has yet to hear why.",
+              on: { "turn.requesting": "repairing" },
+            },
+            repairing: {
+              description: "The model has one response in which to repair it.",
+              on: {
+                "user.message": "sound",
+                "semantic.malformed": {
+                  target: "sound",
+                  actions: [
+                    { type: "notice", params: { text: `${UNREPAIRED}, so the run was stopped.`, level: "error" } },
+                    tell({ type: "fault", message: UNREPAIRED }),
+                    tell({ type: "run.orphaned" }),
+                  ],
+                },
+              },
+            },
+          },
+        },
+        acting: {
+          description: "The host acts on one call, which waits for the outcome.",
+          initial: "reviewing",
+          exit: ["dropTicket", cancel("semantic")],
+          on: {
+            "semantic.refused": { guard: "current", target: "listening" },
+            fault: "listening",
+            restored: "listening",
+          },
+          states: {
+            reviewing: {
+              description: "The user reads the diff.",
+              on: { "semantic.approved": { guard: "current", target: "applying" } },
+            },
+            applying: {
+              description: "The patch is written whole or not at all, and only over the files as they were disclosed.",
+              entry: { type: "applyPatch", params: ticketOf },
+              on: {
+                "semantic.applied": { guard: "current", target: "verifying", actions: ["disclose", "awaitProof"] },
+              },
+            },
+            verifying: {
+              description: "The project's check is running.",
+              entry: { type: "checkProject", params: ticketOf },
+              on: {
+                "semantic.checked": {
+                  guard: "current",
+                  target: "#semantic.on.listening",
+                  actions: ["disclose", "noteProof"],
+                },
+              },
+            },
+          },
+        },
+      },
+    },
+  },
+});

@@ -1,5 +1,5 @@
 import type { World } from "../world.ts";
 
-export function semanticStatus(_semantic: World["semantic"]): { state: "off" | "on" } {
-  return { state: "off" };
+export function semanticStatus(semantic: World["semantic"]): { state: "off" | "on" } {
+  return { state: semantic.hasTag("semantic") ? "on" : "off" };
 }

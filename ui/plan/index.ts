@@ -1,5 +1,5 @@
 import type { App } from "../../persistence/app.ts";
 
 export function planScreens(_app: App, _services: object) {
-  return {};
+  return { reviewPlan() {} };
 }
