@@ -6,6 +6,7 @@ import { packageRoot } from "../persistence/resources.ts";
 import { say } from "../scripts/scripted/script.ts";
 import { createRegistry } from "../ui/commands/registry.ts";
 import { startCli } from "./support/cli.ts";
+import { complete, work } from "./support/goal.ts";
 import { startHost } from "./support/host.ts";
 import { hasTmux, startTerminal } from "./support/terminal.ts";
 
@@ -45,18 +46,21 @@ describe.each(inOrder("./rival"))("with a rival package loaded %s", (order, load
     expect(pi.requests).toEqual([]);
   });
 
-  test("print mode runs our command to its end", async () => {
-    const pi = await startCli({ files, load });
-    const { stdout, stderr, code } = await pi.run("-p", "/statecraft");
-    expect([stdout, stderr, code]).toEqual([
-      expect.stringContaining("ui.editor: on"),
-      expect.stringContaining("rival"),
-      0,
-    ]);
+  test("print mode runs a goal to its end", async () => {
+    const pi = await startCli({ files, load, script: [work(), complete, say("Done.")] });
+    const { stderr, code } = await pi.run("-p", "/goal\nFix the cart");
+    expect([stderr, code]).toEqual([expect.stringContaining("rival"), 0]);
+    expect(pi.requests[0].messages).toContainEqual({ role: "user", text: "Fix the cart" });
+    expect(pi.requests.length).toBeGreaterThanOrEqual(2);
   });
 
   test.runIf(hasTmux)("the TUI completes the plain name to ours, with its arguments", async () => {
     const pi = await startTerminal({ files, load, ready: "rival" });
+    pi.write("/goal res");
+    await pi.shows("→ resume");
+    pi.press("Tab");
+    await pi.shows(/^\/goal resume/m);
+    pi.press("C-u");
     pi.write("/statecraft");
     await pi.shows(/→ statecraft .*settings\n +statecraft:\d .*Rival/);
     pi.press("Enter");

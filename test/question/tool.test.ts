@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { call, say } from "../../scripts/scripted/script.ts";
+import { call, hang, say } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
 import { startHost } from "../support/host.ts";
 
@@ -59,6 +59,18 @@ test("multiple choice keeps its limits, and lists answers in option order with t
 test("cancelling is an ordinary result", async () => {
   const { result } = await ask({}, [undefined]);
   expect(result).toMatchObject({ isError: false, details: { cancelled: true } });
+});
+
+test("a goal needs the user while a question is open, and goes on after the answer", async () => {
+  const answer = Promise.withResolvers();
+  const script = [call("question", { question: "Round how?", options }), hang];
+  const pi = await startHost({ script, answers: [() => answer.promise] });
+  await pi.type("/goal Fix rounding");
+  await expect.poll(() => pi.dialogs).toHaveLength(1);
+  expect((await pi.status()).goal.state).toBe("needs-you");
+  answer.resolve("3. Down");
+  await pi.requested(2);
+  expect((await pi.status()).goal.state).toBe("running");
 });
 
 test("an abort closes the question and is an error", async () => {

@@ -35,7 +35,7 @@ export function registerQuestion(app: App): void {
       executionMode: "sequential",
       async execute(_id, params, signal, _onUpdate, ctx) {
         const question = readQuestion(params);
-        const answer = await ask(ctx, question, signal);
+        const answer = await app.workflows.askUser(question.text, () => ask(ctx, question, signal));
         if (signal?.aborted) throw new Error("The run was stopped before the user answered.");
         if (answer?.custom) remember(answer.custom);
         const { text, details } = resultOf(question, answer);
