@@ -46,6 +46,14 @@ test.each(["many", "", "0", "1.5"])(
   },
 );
 
+test("a table is shown and typed as JSON, and anything else is refused", async () => {
+  const table = pick("pointers.keywords");
+  const pi = await startHost({ answers: [table, "{ oops", table, '{ "cart": "docs/cart.md" }', undefined] });
+  await pi.run("/statecraft");
+  expect(pi.said()).toMatch(/pointers.keywords must.*oops.*Saved pointers.keywords: {"cart":"docs\/cart.md"}/s);
+  expect(saved(pi)).toEqual({ pointers: { keywords: { cart: "docs/cart.md" } } });
+});
+
 test("an unknown word after /statecraft is an error", async () => {
   const pi = await startHost();
   await pi.run("/statecraft confg");

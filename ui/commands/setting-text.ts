@@ -1,7 +1,8 @@
+import { isObject } from "../../persistence/files.ts";
 import type { EffectiveSetting, SettingsStore } from "../../persistence/settings/store.ts";
 import { oneLine } from "../text.ts";
 
-// Settings as people read and type them: on, 600, alt+n, alt+g.
+// Settings as people read and type them: on, 600, a list with commas, a table as JSON.
 
 export function showValue(value: unknown): string {
   if (typeof value === "boolean") return value ? "on" : "off";
@@ -10,14 +11,21 @@ export function showValue(value: unknown): string {
 
 /** What the user starts from when they edit a value. */
 export function editableValue(value: unknown): string {
-  return oneLine([value].flat().join(", "));
+  return oneLine(isObject(value) ? JSON.stringify(value) : [value].flat().join(", "));
 }
 
-/** Text that is no number stays text, so that the store's error quotes it. */
+/** Text that does not parse stays text, so that the store's error quotes it. */
 export function parseValue({ schema }: EffectiveSetting, text: string): unknown {
   const like = (sample: unknown, word: string): unknown =>
     typeof sample === "number" && word !== "" && !Number.isNaN(Number(word)) ? Number(word) : word;
   const sample = schema.default;
+  if (isObject(sample)) {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return text;
+    }
+  }
   if (!Array.isArray(sample)) return like(sample, text.trim());
   // The comma of "ctrl+," is a key.
   const words = text.split(/(?<!\+),|\s/).filter(Boolean);
