@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { isKeyRelease, matchesKey } from "@earendil-works/pi-tui";
+import { isUnattended } from "../../machines/status.ts";
 import type { App } from "../../persistence/app.ts";
 import type { HookEvent } from "../../persistence/hooks-file.ts";
 import { fenced, modelText } from "../../persistence/resources.ts";
@@ -59,8 +60,14 @@ export function registerHooks(app: App): void {
     await fire("tool_result", { tool: toolName, payload: { input, isError } }, ctx);
   });
 
-  pi.on("agent_settled", async (_event, ctx) => {
+  pi.on("agent_settled", async ({ aborted }, ctx) => {
     settling = fire("agent_settled", { tool: "", payload: {} }, ctx);
+    // Pi queues whatever is typed during this handler, even `/goal pause`, behind a goal's next run.
+    // So that run waits for the hooks as it starts, where it can still be stopped.
+    if (aborted || !isUnattended(app.workflows.status())) await settling;
+  });
+
+  pi.on("before_agent_start", async () => {
     await settling;
   });
 

@@ -110,6 +110,8 @@ test("no hook outlives a Pi that is killed", async () => {
   const rpc = pi.rpc("--approve");
   await rpc.type("Go");
   const pid = await writtenPid(pi.cwd);
+  // The hook can write its id before Pi has finished starting it.
+  await rpc.status();
   await rpc.kill();
   await expectGone(pid);
 });

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
-import { hang, report } from "../../scripts/scripted/script.ts";
+import { hang, report, say } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
 import { startHost } from "../support/host.ts";
+import { hasTmux, startTerminal } from "../support/terminal.ts";
+import { writtenPid } from "./processes.ts";
 import { FILE, has, lines, make, startTrusted, YES } from "./project.ts";
 
 const hooks = { goal_stopped: [{ command: "sleep 0.1; cat >> log" }] };
@@ -44,4 +46,35 @@ test.each([
   await pi.close();
   expect(pi.requests.length).toBeLessThanOrEqual(4);
   expect(JSON.parse(pi.read("log"))).toEqual({ state: "paused", reason: expect.stringContaining(cause) });
+});
+
+test("a goal's next run waits for the agent_settled hooks", async () => {
+  const script = [say("Thinking it over."), () => report("complete", `Hooked: ${has(pi, "hooked")}`)];
+  const pi = await startTrusted({ agent_settled: [{ command: "sleep 0.1; touch hooked" }] }, script);
+  await pi.run("/goal Make it");
+  expect(JSON.stringify(pi.entries())).toContain("Hooked: true");
+});
+
+test("a pause during a slow agent_settled hook stops the goal's next run", async () => {
+  const command = "echo $$ > pid; until [ -e go ]; do sleep 0.02; done";
+  const pi = await startTrusted({ agent_settled: [{ command }] }, [say("Thinking it over.")]);
+  await pi.type("/goal Make it");
+  await writtenPid(pi.cwd);
+  const pausing = pi.type("/goal pause");
+  expect((await pi.status()).goal.state).toBe("paused");
+  pi.write({ go: "" });
+  await pausing;
+  await pi.idle();
+  expect([(await pi.status()).goal.state, pi.requests.length]).toEqual(["paused", 1]);
+});
+
+test.runIf(hasTmux)("Esc during an agent_settled hook also pauses the goal that waits for it", async () => {
+  const slow = { agent_settled: [{ command: "[ -e pid ] || { echo $$ > pid; sleep 600; }" }] };
+  const script = [say("Thinking it over."), hang];
+  const pi = await startTerminal({ files: { [FILE]: { hooks: { ...hooks, ...slow } } }, args: ["--approve"], script });
+  pi.type("/goal Make it");
+  await writtenPid(pi.cwd);
+  pi.press("Escape");
+  await expect.poll(() => has(pi, "log") && lines(pi, "log")[0]).toContain('"paused"');
+  expect(pi.requests).toHaveLength(1);
 });
