@@ -1,5 +1,6 @@
 import { type ExtensionAPI, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { registerAccounts } from "./effects/accounts/index.ts";
+import { createAfterSettling } from "./effects/after-settling.ts";
 import { asideEffects } from "./effects/aside/index.ts";
 import { createBriefing } from "./effects/briefing.ts";
 import { compactionEffects } from "./effects/compaction/index.ts";
@@ -60,6 +61,7 @@ export function statecraft(pi: ExtensionAPI): void {
 
   const runs = listenToRuns(app);
   listenToTools(app, () => keepAlive.commandIsOpen());
+  const afterSettling = createAfterSettling(app);
   const briefing = createBriefing(app);
   // The modes' gates come before the guard and hooks, so that a refused call neither asks nor runs anything.
   const guard = { vetCommand: (...args: Parameters<typeof shellGuard.vetCommand>) => shellGuard.vetCommand(...args) };
@@ -69,7 +71,7 @@ export function statecraft(pi: ExtensionAPI): void {
   const aside = asideEffects(app, { briefing, goals, guard });
   const shellGuard = registerGuard(app);
   runner.handlers = {
-    ...turnHandlers(app, runs),
+    ...turnHandlers(app, runs, afterSettling),
     ...createReportTool(app, runs),
     ...goalEffects(goals, briefing),
     ...compactionEffects(app, runs, briefing),
@@ -98,5 +100,5 @@ export function statecraft(pi: ExtensionAPI): void {
   registerAccounts(app);
   registerComputer(app);
   // Last, because it may hold `agent_settled` open for as long as a goal waits.
-  const keepAlive = createKeepAlive(pi, runner);
+  const keepAlive = createKeepAlive(pi, runner, afterSettling);
 }

@@ -10,9 +10,9 @@ export interface KeepAlive {
 }
 
 /** Print and JSON modes exit as soon as the prompt returns, so something must wait while a workflow is busy. */
-export function createKeepAlive(pi: ExtensionAPI, workflows: Workflows): KeepAlive {
+export function createKeepAlive(pi: ExtensionAPI, workflows: Workflows, afterSettling: () => Promise<void>): KeepAlive {
   const commands = new Set<Promise<void>>();
-  let waitingCommands = 0;
+  let commandIsWaiting = false;
 
   function until(done: (world: World) => boolean): Promise<void> {
     const { signal } = workflows.scope();
@@ -31,7 +31,7 @@ export function createKeepAlive(pi: ExtensionAPI, workflows: Workflows): KeepAli
 
   // For work that a plain prompt set going, such as the reply to a goal's question.
   pi.on("agent_settled", async ({ aborted }, ctx) => {
-    if (ctx.hasUI || waitingCommands > 0 || (aborted && !workflows.world().turn.matches("idle"))) return;
+    if (ctx.hasUI || commandIsWaiting || (aborted && !workflows.world().turn.matches("idle"))) return;
     // Pi starts the next run, or the next session, only once this handler has returned.
     await until(
       (world) =>
@@ -49,13 +49,17 @@ export function createKeepAlive(pi: ExtensionAPI, workflows: Workflows): KeepAli
       const running = workflows.world().turn.matches("running") && ctx.isIdle() ? setImmediate().then(run) : run();
       commands.add(running);
       await running.finally(() => commands.delete(running));
-      if (!headless) return;
-      waitingCommands++;
-      await until((world) => !anyHas(world, "busy"));
-      if (!workflows.scope().signal.aborted) await ctx.waitForIdle();
+      if (!headless || commandIsWaiting) return;
+      commandIsWaiting = true;
+      const { signal } = workflows.scope();
+      do {
+        await until((world) => !anyHas(world, "busy"));
+        if (!signal.aborted) await ctx.waitForIdle();
+        if (!signal.aborted) await afterSettling();
+      } while (!signal.aborted && anyHas(workflows.world(), "busy"));
       // A handoff ends this scope from inside a command, which lasts until the new session is at rest.
       await Promise.allSettled(commands);
-      waitingCommands--;
+      commandIsWaiting = false;
     },
   };
 }

@@ -15,6 +15,7 @@ import type { SettingsStore } from "./settings/store.ts";
 export type NoticeLevel = "info" | "warning" | "error";
 
 export interface Command {
+  /** Empty for a subcommand that only our own code runs, which completion leaves out. */
   description: string;
   /** The words that may follow the command, each with a short description, for completion. */
   words?: Record<string, string>;

@@ -14,6 +14,8 @@ import { listenToPiCompaction } from "./pi.ts";
 import { type Cut, cutOf, summarize } from "./summary.ts";
 import { type Thresholds, thresholdsOf } from "./threshold.ts";
 
+const ROOMY = 0.85;
+
 /** Compacts at the user's threshold by handing Pi a draft at the end of a turn, which unlike `ctx.compact()` aborts nothing. */
 export function compactionEffects(
   app: App,
@@ -32,7 +34,10 @@ export function compactionEffects(
       thresholds = tokens > 0 ? thresholdsOf(app, ctx) : undefined;
     } else if (message.role === "toolResult") tokens += estimateTokens(message);
     else return;
-    if (thresholds) workflows.send({ type: "context.measured", full: tokens >= thresholds.ours });
+    if (!thresholds) return;
+    // Just under the threshold is not room: the next tool result would cross it again.
+    const full = tokens >= thresholds.ours;
+    if (full || tokens < thresholds.ours * ROOMY) workflows.send({ type: "context.measured", full });
   });
 
   /** The boundary that Pi is holding open for us. */
@@ -63,6 +68,8 @@ export function compactionEffects(
     summarize(_params, { ctx, job, send }) {
       const signal = AbortSignal.any([job("summary"), ...(ctx.signal ? [ctx.signal] : [])]);
       const write = async (cut: Cut): Promise<CompactionEntryDraft | undefined> => {
+        // The TUI shows this above the editor.
+        if (ctx.mode !== "tui") app.notify(ctx, "Compacting the context…", ctx.hasUI ? "info" : "warning");
         try {
           const draft = await summarize(cut, ctx, signal);
           send(spent(draft.usage));

@@ -10,10 +10,17 @@ const START_TIMEOUT_MS = 30_000;
 /** A timer stands still while the machine sleeps; the deadline does not. */
 const LONGEST_NAP_MS = 60_000;
 
-export function turnHandlers({ pi }: App, runs: RunListener): Handlers<"startTurn" | "abortRun" | "setTimer"> {
+export function turnHandlers(
+  { pi }: App,
+  runs: RunListener,
+  afterSettling: () => Promise<void>,
+): Handlers<"startTurn" | "abortRun" | "setTimer"> {
   return {
     async startTurn(opening, { ctx, job, send }) {
       const waiting = job("start");
+      // A run sent from `agent_settled` would keep a pause typed at that moment waiting until it ends.
+      if (ctx.hasUI && runs.isSettling()) await afterSettling();
+      if (waiting.aborted) return;
       // Only a branch summary keeps Pi busy without telling the charts.
       while (!ctx.isIdle()) if (!(await delay(POLL_MS, waiting))) return;
       if ("asUser" in opening) {

@@ -45,6 +45,11 @@ export function handoffEffects(app: App): Handlers<"draftHandoff" | "openSession
     const model = ctx.modelRegistry.find(provider, id);
     const onModel = (ctx.model?.provider === provider && ctx.model?.id === id) || (model && (await pi.setModel(model)));
     pi.setThinkingLevel(thinkingLevel);
+    app.notify(
+      ctx,
+      "Handed off to a fresh session. The old one stays in /resume.",
+      ctx.hasUI || workflows.world().goal.matches("none") ? "info" : "warning",
+    );
     if (onModel) return workflows.send({ type: "handoff.arrived" });
     const message = `${provider}/${id} is not available in the new session. Choose a model with /model.`;
     workflows.send({ type: "handoff.abandoned", message, carryOn: false });

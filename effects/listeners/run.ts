@@ -9,21 +9,23 @@ export interface RunListener {
   expectOwn(text: string): void;
   /** Whether the latest response made only one tool call. */
   lastCallWasAlone(): boolean;
+  /** True while the charts handle `agent_settled`. */
+  isSettling(): boolean;
   /** Says what an abort that has just ended a run was for. Does nothing at any other time. */
-  explainAbort(how: "aborted" | "compacting"): boolean;
+  explainAbort(how: "aborted" | "compacting"): void;
 }
 
 /** Turns Pi's runs and messages into events. */
 export function listenToRuns({ pi, workflows, settings }: App): RunListener {
   let last: AssistantMessage | undefined;
   let own: string | undefined;
+  let settling = false;
   let unexplained: ReturnType<typeof workflows.scope> | undefined;
 
-  function explainAbort(how: "aborted" | "compacting"): boolean {
+  function explainAbort(how: "aborted" | "compacting"): void {
     const scope = unexplained;
     unexplained = undefined;
     scope?.send({ type: "run.settled", outcome: { how } });
-    return scope !== undefined;
   }
 
   pi.on("before_agent_start", () => {
@@ -49,7 +51,9 @@ export function listenToRuns({ pi, workflows, settings }: App): RunListener {
   pi.on("agent_settled", ({ aborted }, ctx) => {
     own = undefined;
     if (!aborted || workflows.world().turn.matches("stopping")) {
+      settling = true;
       workflows.send({ type: "run.settled", outcome: outcomeOf(last, ctx, settings.current.goal.retryDelaysSeconds) });
+      settling = false;
       return;
     }
     // Esc, /compact and a session's end all look like this. The last two show themselves before the next tick.
@@ -59,6 +63,7 @@ export function listenToRuns({ pi, workflows, settings }: App): RunListener {
 
   return {
     explainAbort,
+    isSettling: () => settling,
     expectOwn(text) {
       own = text;
     },

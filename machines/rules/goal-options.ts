@@ -1,6 +1,7 @@
 import type { Limits } from "../goal/context.ts";
 import { parseCount, parseDollars, parseDuration } from "./amounts.ts";
 import { clip } from "./format.ts";
+import { isQuoted, unquote, type Word, wordsOf } from "./words.ts";
 
 export interface GoalOptions {
   /** What is left between the options, with its line breaks. */
@@ -18,37 +19,16 @@ const LIMITS = {
 } as const;
 const NAMES = ["check", ...Object.keys(LIMITS), "fresh"];
 
-// Phones and word processors turn "--" into one long dash, and straight quotes into curly ones.
-const OPTION = /^(?:--|[–—]-?)([a-z][\w-]*)(?:=(.*))?$/is;
-const QUOTED = String.raw`"(?:\\.|[^"\\])*"|'[^']*'|[“„][^“”]*[”“]|‘[^‘’]*’|\x60[^\x60]*\x60`;
-const WORD = new RegExp(String.raw`(?:(?:--|[–—])[\w-]+=)?(?:${QUOTED})(?=\s|$)|\S+`, "gs");
-const UNIT_WORD = /^(?:k|usd|dollars?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?|days?)$/i;
+/** Phones and word processors turn "--" into one long dash. */
+const OPTION = /^(--|[–—]-?)([a-z][\w-]*)(=?)/i;
+/** Enough for "1 hour 30 minutes". */
+const LONGEST_AMOUNT = 4;
+/** Programs that do nothing useful without a further word. */
+const NEEDS_ARGUMENTS = /^(?:npm|npx|pnpm|yarn|bun|deno|node|cargo|go|dotnet|mvn|python3?|uv|sh|bash|grep|test)$/;
+/** What follows "--check" when it is being talked about rather than used. */
+const PROSE = /^(?:flags?|options?|mode|argument|switch|to|in|on|for|and|or|is|so|that|with|when|works?)[.,;]?$/i;
 
-interface Word {
-  text: string;
-  start: number;
-  /** Set if the word is written as an option. */
-  name?: string;
-  inline?: string;
-}
-
-function wordsOf(args: string): Word[] {
-  return [...args.matchAll(WORD)].map(({ 0: text, index: start }) => {
-    const [, name, inline] = OPTION.exec(text) ?? [];
-    const known = NAMES.includes(name?.toLowerCase() ?? "");
-    // A long dash before any other word is just punctuation.
-    return name && (text.startsWith("--") || known || intended(name))
-      ? { text, start, name: name.toLowerCase(), inline }
-      : { text, start };
-  });
-}
-
-function unquote(value: string): string {
-  if (!new RegExp(`^(?:${QUOTED})$`, "s").test(value)) return value;
-  return value.startsWith('"') ? value.slice(1, -1).replace(/\\(["\\])/g, "$1") : value.slice(1, -1);
-}
-
-/** The option that `name` misspells by one slip, or by a prefix such as `max-`. */
+/** The option that `name` is, or misspells by one slip or by a prefix such as `max-`. */
 function intended(name: string): string | undefined {
   const bare = name.replace(/^max[-_]?|[-_]?limit$/, "");
   return NAMES.find((option) => {
@@ -56,68 +36,84 @@ function intended(name: string): string | undefined {
     while (same < option.length && option[same] === bare[same]) same++;
     const [a, b] = [option.slice(same), bare.slice(same)];
     const swapped = a[0] === b[1] && a[1] === b[0] && a.slice(2) === b.slice(2);
-    return swapped || a.slice(1) === b.slice(1) || a.slice(1) === b || a === b.slice(1);
+    // Another first letter makes another word: --host is not --cost.
+    return same > 0 && (swapped || a.slice(1) === b.slice(1) || a.slice(1) === b || a === b.slice(1));
   });
 }
 
-function unknown({ text, name = "" }: Word): Error {
-  const guess = intended(name);
-  const known = NAMES.map((option) => `--${option}`).join(", ");
-  return new Error(
-    `Unknown option ${clip(text.split("=")[0] ?? "", 40)}. ${guess ? `Did you mean --${guess}?` : `The options are ${known}.`}`,
-  );
-}
-
-/** How many words the option at `index` takes up, itself included. */
-function extentOf(words: Word[], index: number, last: boolean): number {
-  const { name, inline } = words[index] as Word;
-  if (name === "fresh") return 1;
-  let end = index + (inline === undefined && words[index + 1] && !words[index + 1]?.name ? 2 : 1);
-  const continues = (text: string): boolean => {
-    // After the objective, an unquoted check runs up to the next option of ours.
-    if (name === "check")
-      return (
-        last &&
-        !isOurs(words[end]) &&
-        unquote(inline ?? words[index + 1]?.text ?? "") === (inline ?? words[index + 1]?.text)
-      );
-    const afterNumber = /\d$/.test(words[end - 1]?.text ?? "");
-    return (
-      (afterNumber && UNIT_WORD.test(text)) ||
-      (name === "time" && parseDuration(text) !== null) ||
-      (name === "time" && /^\d+$/.test(text) && UNIT_WORD.test(words[end + 1]?.text ?? ""))
-    );
-  };
-  while (words[end] && continues(words[end]?.text ?? "")) end++;
-  return end - index;
+function nameOf(word: Word | undefined): string | undefined {
+  const [, dashes, name] = OPTION.exec(word?.text.toLowerCase() ?? "") ?? [];
+  // A long dash before any other word is just punctuation.
+  return name && (dashes === "--" || intended(name)) ? name : undefined;
 }
 
 function isOurs(word: Word | undefined): boolean {
-  return word?.name !== undefined && intended(word.name) !== undefined;
+  return intended(nameOf(word) ?? "") !== undefined;
 }
 
-function take(options: GoalOptions, [option, ...rest]: Word[], args: string): void {
-  const { name = "", inline } = option as Word;
-  if (!NAMES.includes(name)) throw unknown(option as Word);
-  const last = rest.at(-1);
-  const tail = last ? args.slice(rest[0]?.start, last.start + last.text.length) : "";
-  const value = unquote(`${inline ?? ""} ${tail}`.trim()).trim();
+interface Option {
+  name: string;
+  /** As typed, with its quotes. */
+  value: string;
+  /** The index of the word after it. */
+  next: number;
+}
+
+function optionAt(args: string, words: Word[], index: number, atEnd: boolean): Option {
+  const { text, start } = words[index] as Word;
+  const name = nameOf(words[index]) ?? "";
+  const [head = "", , , equals] = OPTION.exec(text) ?? [];
+  const upTo = (next: number): Option => ({
+    name,
+    next,
+    value: args.slice(start + head.length, words[next]?.start).trim(),
+  });
+  if (name === "fresh" || (!equals && (!words[index + 1] || nameOf(words[index + 1])))) return upTo(index + 1);
+
+  const shortest = upTo(index + (equals ? 1 : 2));
+  if (name === "check") {
+    if (!atEnd || isQuoted(shortest.value) || PROSE.test(shortest.value)) return shortest;
+    // After the objective, an unquoted command runs up to the next option of ours, or the end of its line.
+    let { next } = shortest;
+    while (words[next] && !isOurs(words[next]) && !args.slice(start, words[next]?.start).includes("\n")) next++;
+    return upTo(next);
+  }
+  const parse = LIMITS[intended(name) as keyof typeof LIMITS]?.parse;
+  const longer = Array.from({ length: LONGEST_AMOUNT }, (_, more) =>
+    upTo(Math.min(shortest.next + more, words.length)),
+  );
+  return longer.findLast(({ value }) => parse?.(value)) ?? shortest;
+}
+
+function checkOf({ value }: Option): string {
+  const command = unquote(value).trim();
+  if (!command) throw new Error('--check needs a command, as in --check "npm test".');
+  if (isQuoted(value)) return command;
+  if (/^["'“„‘`]/.test(value) && !isQuoted(wordsOf(value)[0]?.text ?? ""))
+    throw new Error("The quote after --check is never closed.");
+  if (NEEDS_ARGUMENTS.test(command))
+    throw new Error('Put the whole command after --check in quotes, as in --check "npm test".');
+  return command;
+}
+
+function apply(options: GoalOptions, option: Option): void {
+  const { name, value } = option;
+  if (!NAMES.includes(name)) {
+    const guess = intended(name);
+    const help = guess
+      ? `Did you mean --${guess}?`
+      : `The options are ${NAMES.map((known) => `--${known}`).join(", ")}.`;
+    throw new Error(`Unknown option --${clip(name, 40)}. ${help}`);
+  }
   if (name === "fresh") {
     if (value) throw new Error("--fresh takes no value.");
     options.fresh = true;
   } else if (name === "check") {
-    if (!value) throw new Error('--check needs a command, as in --check "npm test".');
-    if (
-      /^["'“‘`]/.test(inline ?? tail) &&
-      value === `${inline ?? ""} ${tail}`.trim() &&
-      !new RegExp(`^(?:${QUOTED})`).test(value)
-    )
-      throw new Error("The quote after --check is never closed.");
     if (options.check) throw new Error("--check is given twice. Join the commands with && instead.");
-    options.check = value;
+    options.check = checkOf(option);
   } else {
     const { key, parse, wants } = LIMITS[name as keyof typeof LIMITS];
-    const amount = parse(value);
+    const amount = parse(unquote(value).trim());
     if (!amount)
       throw new Error(`--${name} needs ${wants}, above zero; found ${value ? `"${clip(value, 40)}"` : "nothing"}.`);
     if (key in options.limits) throw new Error(`--${name} is given twice.`);
@@ -130,23 +126,23 @@ export function parseGoalOptions(args: string): GoalOptions {
   const words = wordsOf(args);
   const options: GoalOptions = { text: "", limits: {} };
   let first = 0;
-  while (words[first]?.name) {
-    const extent = extentOf(words, first, false);
-    take(options, words.slice(first, first + extent), args);
-    first += extent;
+  while (nameOf(words[first])) {
+    const option = optionAt(args, words, first, false);
+    apply(options, option);
+    first = option.next;
   }
 
-  /** The options from `index` on, if nothing else follows them. */
-  const trailing = (index: number): Word[][] | null => {
-    if (index === words.length) return [];
-    if (!isOurs(words[index])) return null;
-    const extent = extentOf(words, index, true);
-    const rest = trailing(index + extent);
-    return rest && [words.slice(index, index + extent), ...rest];
-  };
-  let end = first;
-  while (!trailing(end)) end++;
-  for (const group of trailing(end) ?? []) take(options, group, args);
+  let trailing: Option[] = [];
+  let end = words.length;
+  for (let index = first; index < words.length; ) {
+    const option = isOurs(words[index]) && optionAt(args, words, index, true);
+    if (option && trailing.length === 0) end = index;
+    // Any word after them makes the options so far part of the objective.
+    if (option) trailing.push(option);
+    else [trailing, end] = [[], words.length];
+    index = option ? option.next : index + 1;
+  }
+  for (const option of trailing) apply(options, option);
 
   options.text = args.slice(words[first]?.start ?? args.length, words[end]?.start).trim();
   return options;

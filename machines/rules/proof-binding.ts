@@ -20,7 +20,7 @@ const KNOWN_COMMANDS = [
 const ARGUMENT = String.raw`--?[\w-]+(?:=[\w./:-]*\w)?|--(?= )|(?:\.{1,2}|[\w.-]+)/(?:\.\.\.|[\w./:-]*[\w/])?|\w[\w-]*\.(?:py|[cm]?[jt]sx?|rb)(?:::\w+)*`;
 const KNOWN = String.raw`(?:${KNOWN_COMMANDS.join("|")})(?![\w-])(?: (?:${ARGUMENT}))*`;
 const COMMAND = new RegExp(String.raw`^(?:\x60([^\x60\n]+)\x60|["'“‘]?(${KNOWN})["'”’]?)`);
-const VERIFIED_BY = /(?<!\bnot |\bnever |n't be |\bnot be )\bverified\s+by:?\s+(?:running\s+)?/gi;
+const VERIFIED_BY = /(?<!(?:not|never|n['’]t) (?:be )?)\bverified\s+by:?\s+(?:running\s+)?/gi;
 const JOINER = /^(?:,? and |, | ?&& ?)/;
 
 export interface NamedCheck {

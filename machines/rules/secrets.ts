@@ -14,9 +14,9 @@ const ASSIGNMENT =
   /((?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)(?:_key)?["'`]?\s*[:=]\s*(["'`]?))([^\s"'`,;]{6,})/gi;
 
 /** A variable, a type or a call is code, not a value. */
-function looksLikeValue(value: string, quoted: boolean): boolean {
+function looksLikeValue(value: string, literal: boolean): boolean {
   if (/^[$<[{]|\(|^process\.|^os\./.test(value)) return false;
-  return quoted || (/\d/.test(value) && /[a-z]/i.test(value));
+  return literal || (/\d/.test(value) && /[a-z]/i.test(value));
 }
 
 /** Replaces what looks like a credential. It goes by shape, so it cannot catch them all. */
@@ -24,6 +24,6 @@ export function redactSecrets(text: string): string {
   return WHOLE.reduce((rest, pattern) => rest.replace(pattern, REDACTED), text).replace(
     ASSIGNMENT,
     (whole, name: string, quote: string, value: string) =>
-      looksLikeValue(value, quote !== "") ? name + REDACTED : whole,
+      looksLikeValue(value, quote !== "" || /\S=$/.test(name)) ? name + REDACTED : whole,
   );
 }

@@ -28,7 +28,13 @@ export async function startTerminal({ columns = 80, rows = 24, args = [], ...opt
     ...["new-session", "-d", ...size(columns, rows), "-c", cli.cwd, "-e", "COLORTERM=truecolor"],
     ...[process.execPath, ...cli.argv, ...args],
   );
-  const close = () => void spawnSync("tmux", [...base, "kill-server"]);
+  const pid = tmux("display", "-p", "#{pane_pid}").trim();
+  const close = () => {
+    // A Pi that loses its terminal while drawing writes a crash report into the folder that is being removed.
+    if (spawnSync("tmux", [...base, "display", "-p", "#{pane_dead}"], { encoding: "utf8" }).stdout.trim() === "0")
+      process.kill(Number(pid), "SIGKILL");
+    spawnSync("tmux", [...base, "kill-server"]);
+  };
   onTestFinished(close);
 
   const terminal = {

@@ -5,7 +5,12 @@ const MAX_FOCUS = 4000;
 export function registerHandoffCommand({ workflows, command }: App): void {
   command("handoff", {
     description: "Continue in a fresh session, from a summary",
+    words: { cancel: "Stop a handoff that is under way" },
     run(focus) {
+      if (focus.toLowerCase() === "cancel") {
+        if (!workflows.world().handoff.matches("underWay")) throw new Error("No handoff is under way.");
+        return workflows.send({ type: "handoff.cancelled" });
+      }
       if (focus.length > MAX_FOCUS) throw new Error(`A handoff's focus may have at most ${MAX_FOCUS} characters.`);
       workflows.request({ type: "handoff.start", focus, by: "user" });
     },

@@ -46,7 +46,7 @@ export function createRegistry(
         return subcommand ? [[subcommand, description], ...own] : own;
       })
       .map(([value = "", description]) => ({ value, label: value, description }))
-      .filter(({ value }) => value.startsWith(typed.toLowerCase()));
+      .filter(({ value, description }) => description && value.startsWith(typed.toLowerCase()));
     // An open list would swallow the Enter of a fully typed command.
     return items.length === 0 || items.some(({ value }) => value === typed.toLowerCase()) ? null : items;
   }

@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { closingOf } from "../../machines/rules/closing.ts";
+
+// Model-labelled endings of answers.
+const ENDINGS = {
+  done: [
+    "Done.",
+    "**All done!** 🎉",
+    "The task is complete. Let me know if you need anything else.",
+    "All tests pass and the work is now finished.",
+    "Everything you asked for is done. Anything else?",
+    "I have completed the implementation.",
+    "There is nothing left to do.",
+    "Done — the parser handles quotes.\n\n- added tests\n- fixed docs",
+    "The migration is complete, with all tests passing.",
+  ],
+  open: [
+    "Not done yet.",
+    "The task is not complete.",
+    "Step 2 is done.",
+    "Done with the parser. Next I will write the tests.",
+    "The first migration is complete.",
+    "Almost done.",
+    "I'll tell you when the task is complete.",
+    "The fix is done. Next, the docs.",
+    "- Parser: done\n- Tests: in progress",
+    "The parser works. Shall I continue?",
+    "Would you like me to proceed with the next step?",
+    "The script prints `All done`.",
+    "",
+  ],
+  question: [
+    "Should I use Postgres or SQLite?",
+    "Which do you prefer?\n\n1. Keep the API\n2. Break it",
+    "Shall I go ahead and push to main?",
+    "Shall I continue with the tests, or stop here?",
+    "Please provide the staging password.",
+    "要用哪个数据库？",
+  ],
+};
+
+test.each(Object.entries(ENDINGS).flatMap(([closing, texts]) => texts.map((text) => [text, closing])))(
+  "%j is %s",
+  (text, closing) => {
+    expect(closingOf(text)).toBe(closing);
+  },
+);

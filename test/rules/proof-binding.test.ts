@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { namedChecks, namedFile } from "../../machines/rules/proof-binding.ts";
+
+test.each([
+  ["Fix it, verified by npm test", ["npm test"]],
+  ["Fix it. Verified by npm run lint.", ["npm run lint"]],
+  ["verified by npm run test:unit, while keeping the API", ["npm run test:unit"]],
+  ["verified by go test ./...", ["go test ./..."]],
+  ["verified by go test ./... passing", ["go test ./..."]],
+  ["verified by pytest tests/test_cart.py -x.", ["pytest tests/test_cart.py -x"]],
+  ["verified by running “cargo test” and `./lint.sh --all`", ["cargo test", "./lint.sh --all"]],
+  ["verified by npm test and a look at the page", ["npm test"]],
+  ["verified by npm test; rm nothing", ["npm test"]],
+  ["verified by the checkout benchmark", []],
+  ["verified by make sure it works", []],
+  ["verified by npm testing", []],
+  ["This cannot be verified by npm test", []],
+  ["Run `npm test`", []],
+])("%j names %j", (objective, commands) => {
+  expect(namedChecks(objective).map(({ command }) => command)).toEqual(commands);
+});
+
+test.each([
+  ["Fix `src/footer.ts`, verified by npm test", "src/footer.ts"],
+  ["Fix `cart.js`, verified by `node test.js`", "cart.js"],
+  ["Update “docs/my notes.md” for Node.js", "docs/my notes.md"],
+  ["Write a short report to /tmp/out.md.", "/tmp/out.md"],
+  ["Create `hello.txt`", "hello.txt"],
+  ["Fix `a.ts` and b.ts", undefined],
+  ["Fix the bug that `a.ts` shows", undefined],
+  ["Do not edit `a.ts`", undefined],
+  ["Fix `total()`", undefined],
+  ["Refactor `src/`", undefined],
+])("%j names the file %j", (objective, path) => {
+  expect(namedFile(objective)?.path).toBe(path);
+});
