@@ -67,12 +67,12 @@ function cells(text: string, { on, ...pen }: Pen, terminal: Terminal): string {
     on.has(4) && "text-decoration:underline",
     on.has(9) && "text-decoration:line-through",
   ].filter(Boolean);
-  return [...new Intl.Segmenter().segment(text)]
-    .map(
-      ({ segment }) =>
-        `<span style="width:${visibleWidth(segment) * 9}px;${style.join(";")}">${escapeHtml(segment)}</span>`,
-    )
-    .join("");
+  const cell = ({ segment }: Intl.SegmentData): string => {
+    // Box drawing is stretched to meet the rows above and below.
+    const glyph = /[\u2500-\u259f]/.test(segment) ? `<b>${segment}</b>` : escapeHtml(segment);
+    return `<span style="width:${visibleWidth(segment) * 9}px;${style.join(";")}">${glyph}</span>`;
+  };
+  return [...new Intl.Segmenter().segment(text)].map(cell).join("");
 }
 
 function page(capture: string, { appearance = "dark", title = "", columns }: ScreenshotOptions): string {
@@ -90,8 +90,8 @@ function page(capture: string, { appearance = "dark", title = "", columns }: Scr
       );
       return "";
     });
-    // tmux drops trailing blanks, even those with a background.
-    return `<div>${parts.join("")}<span style="flex:1;background:${pen.bg ?? "none"}"></span></div>`;
+    // Without `-N` tmux drops trailing blanks, even those with a background.
+    return `<div>${parts.join("")}<span style="flex:1;background:${(line && pen.bg) || "none"}"></span></div>`;
   });
   return `<!doctype html><meta charset="utf-8"><style>
     body { margin: 0; padding: 24px 28px 34px; width: max-content; }
@@ -102,10 +102,11 @@ function page(capture: string, { appearance = "dark", title = "", columns }: Scr
     section { width: ${width * 9}px; padding: 2px 16px 16px; font: 15px/20px "DejaVu Sans Mono", Menlo, Consolas, monospace; }
     div { display: flex; height: 20px; }
     span { flex: none; white-space: pre; text-align: center; }
+    b { display: block; font-weight: inherit; transform: scaleY(1.13); }
   </style><main><header>${escapeHtml(title)}</header><section>${rows.join("")}</section></main>`;
 }
 
-/** Draws the output of `tmux capture-pane -p -e` as a terminal window, in a PNG at `path`. */
+/** Draws the output of `tmux capture-pane -p -e -N` as a terminal window, in a PNG at `path`. */
 export async function screenshot(capture: string, path: string, options: ScreenshotOptions = {}): Promise<void> {
   const executablePath = (process.env.PATH ?? "")
     .split(delimiter)

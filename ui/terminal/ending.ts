@@ -1,0 +1,89 @@
+import { type AssistantMessage, isContextOverflow } from "@earendil-works/pi-ai";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { isUnattended } from "../../machines/status.ts";
+import type { App } from "../../persistence/app.ts";
+import type { Receipt } from "../../persistence/receipt.ts";
+
+/** How the latest request came out. Receipts, the title and the bell all go by it. */
+export interface Ending {
+  outcome: Receipt["outcome"];
+  /** It stopped by itself, so the user has yet to hear of it. */
+  needsUser?: boolean;
+  advice?: string;
+}
+
+const USERS_OWN_STOPS = new Set(["user", "escape", "closed", "replaced", "handed-off", "tree", "fork"]);
+const RETRY = 'Your prompt is kept: send "continue" to retry.';
+
+function remedy(message: AssistantMessage): string {
+  const error = message.errorMessage ?? "";
+  if (isContextOverflow(message)) return "The context is full. Use /compact, or /handoff to a fresh session.";
+  if (/\b40[13]\b|api.?key|unauthori[sz]ed|authenticat/i.test(error))
+    return "Sign in with /login, or choose another /model.";
+  if (/\b(402|429)\b|rate.?limit|usage limit|quota|credit/i.test(error))
+    return "Wait for the limit to lift, or choose another /model.";
+  return "If the error stays, choose another /model.";
+}
+
+function endingOf(reply: AssistantMessage | undefined): Ending {
+  const failed = (advice: string): Ending => ({ outcome: "failed", advice });
+  if (reply?.stopReason === "aborted") return { outcome: "stopped" };
+  if (reply?.stopReason === "error") return failed(`${remedy(reply)} ${RETRY}`);
+  if (reply?.stopReason === "length")
+    return failed('The answer reached the output limit. Send "continue" for the rest.');
+  const said = reply?.content.some((part) => part.type === "toolCall" || (part.type === "text" && part.text.trim()));
+  return said ? { outcome: "done" } : failed(`The model sent no answer. ${RETRY}`);
+}
+
+/** Esc during Pi's retry delay is not reported as an abort. Its sign is that the failed reply was struck out. */
+function retryWasCancelled({ sessionManager }: ExtensionContext): boolean {
+  let entry = sessionManager.getLeafEntry();
+  while (entry?.type === "custom" && entry.parentId) entry = sessionManager.getEntry(entry.parentId);
+  return entry?.type === "context_edit";
+}
+
+export interface Requests {
+  /** From a request's start until it settles, across Pi's retries and compactions. */
+  busy(): boolean;
+  /** Undefined until there has been one. */
+  ending(): Ending | undefined;
+}
+
+/** Register this before whatever reads it from the same events. */
+export function watchRequests({ pi, workflows }: App): Requests {
+  let busy = false;
+  let reply: AssistantMessage | undefined;
+  let own: Ending | undefined;
+  /** The workflow that drove the request. Its verdict counts, not the model's last words. */
+  let driver: "goal" | "burst" | undefined;
+
+  function noteDriver(): void {
+    const status = workflows.status();
+    if (isUnattended(status)) driver = status.burst.state === "on" ? "burst" : "goal";
+  }
+  workflows.subscribe(noteDriver);
+  pi.on("agent_start", () => {
+    if (busy) return;
+    [busy, reply, own, driver] = [true, undefined, undefined, undefined];
+    noteDriver();
+  });
+  pi.on("message_end", ({ message }) => {
+    if (message.role === "assistant") reply = message;
+  });
+  pi.on("agent_settled", ({ aborted }, ctx) => {
+    busy = false;
+    const cancelled = aborted || (reply?.stopReason === "error" && retryWasCancelled(ctx));
+    own = cancelled ? { outcome: "stopped" } : endingOf(reply);
+  });
+
+  function ending(): Ending | undefined {
+    if (isUnattended(workflows.status())) return { outcome: "continuing" };
+    if (!driver) return own;
+    const cause = workflows.world()[driver].context.stop?.cause;
+    if (cause === "proven" || cause === "complete") return { outcome: "done" };
+    if (cause === "reported") return { outcome: "unchecked" };
+    if (cause === "provider") return { outcome: "failed", advice: reply && remedy(reply) };
+    return { outcome: "stopped", needsUser: cause !== undefined && !USERS_OWN_STOPS.has(cause) };
+  }
+  return { busy: () => busy, ending };
+}

@@ -1,0 +1,111 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { Check } from "typebox/value";
+import type { App } from "../../persistence/app.ts";
+import { changesSince, type FileChange, snapshotWorkspace } from "../../persistence/changes.ts";
+import type { Ledger, Totals } from "../../persistence/ledger.ts";
+import { MOST_LISTED, RECEIPT_ENTRY, type Receipt, ReceiptSchema } from "../../persistence/receipt.ts";
+import { cached } from "../components/cached.ts";
+import { renderReceipt } from "../components/receipt.ts";
+import type { Requests } from "./ending.ts";
+
+/** The longest that a first tool, or the receipt, waits for Git. */
+const GIT_MS = 1500;
+const READ_ONLY_TOOLS = new Set(["read", "grep", "find", "ls", "question", "goal_update"]);
+/** Only a whole command counts: after a pipe or `||` the exit code is no longer the check's. */
+const CHECK =
+  /^(?:(?:npm|pnpm|yarn|bun) (?:run )?(?:test|check|lint|typecheck|build)|pytest|node --test|(?:cargo|go|dotnet|make|mvn|gradle|\.\/gradlew) (?:test|check|clippy|vet|verify|build))(?: [\w ./=:-]{1,80})?$/;
+
+interface Tab {
+  startedAt: number;
+  before: Totals;
+  baseline: Promise<string | null>;
+  mayHaveWritten: boolean;
+  /** The latest result of each, by command. */
+  checks: Map<string, boolean>;
+  generated: { tokens: number; ms: number; since: number };
+}
+
+function tokensIn({ input, output, cacheRead, cacheWrite }: Totals): number {
+  return input + output + cacheRead + cacheWrite;
+}
+
+function summarise(files: FileChange[]): Receipt["changes"] {
+  const sum = (kind: "added" | "deleted"): number => files.reduce((total, file) => total + file[kind], 0);
+  return { files: files.length, added: sum("added"), deleted: sum("deleted"), listed: files.slice(0, MOST_LISTED) };
+}
+
+async function changesOf(tab: Tab, ctx: ExtensionContext): Promise<Receipt["changes"]> {
+  if (!tab.mayHaveWritten) return undefined;
+  const files = await changesSince(ctx.cwd, await tab.baseline, ctx.isProjectTrusted(), GIT_MS);
+  return files && summarise(files);
+}
+
+export function registerReceipts({ pi, settings }: App, requests: Requests, ledger: Ledger): void {
+  let tab: Tab | undefined;
+  let closed = false;
+
+  pi.registerEntryRenderer(RECEIPT_ENTRY, ({ data }, { expanded }, theme) =>
+    settings.current.ui.receipts && Check(ReceiptSchema, data)
+      ? cached(
+          () => null,
+          (_, width) => renderReceipt(data, expanded, width, theme),
+        )
+      : undefined,
+  );
+
+  pi.on("agent_start", (_event, ctx) => {
+    if (ctx.mode !== "tui" || !settings.current.ui.receipts) return;
+    tab ??= {
+      startedAt: Date.now(),
+      before: ledger.read(ctx).totals,
+      // Git works while the model does.
+      baseline: snapshotWorkspace(ctx.cwd, ctx.isProjectTrusted(), GIT_MS),
+      mayHaveWritten: false,
+      checks: new Map(),
+      generated: { tokens: 0, ms: 0, since: 0 },
+    };
+  });
+  pi.on("tool_call", async ({ toolName }) => {
+    if (!tab || READ_ONLY_TOOLS.has(toolName)) return;
+    tab.mayHaveWritten = true;
+    await tab.baseline;
+  });
+  pi.on("tool_result", ({ toolName, input, isError }) => {
+    if (!tab) return;
+    const command = toolName === "bash" ? String(input.command).trim() : "";
+    if (CHECK.test(command)) tab.checks.set(command, !isError);
+    if (isError || (toolName !== "edit" && toolName !== "write")) return;
+    // A pass says nothing about a later edit.
+    for (const [check, passed] of tab.checks) if (passed) tab.checks.delete(check);
+  });
+  pi.on("message_start", ({ message }) => {
+    if (tab && message.role === "assistant") tab.generated.since = Date.now();
+  });
+  pi.on("message_end", ({ message }) => {
+    if (!tab || message.role !== "assistant" || !message.usage.output) return;
+    tab.generated.tokens += message.usage.output;
+    tab.generated.ms += Date.now() - tab.generated.since;
+  });
+  pi.on("session_shutdown", () => {
+    closed = true;
+  });
+
+  pi.on("agent_settled", async (_event, ctx) => {
+    const [settled, ending] = [tab, requests.ending()];
+    tab = undefined;
+    if (!settled || !ending || closed) return;
+    const { before, generated, checks } = settled;
+    const { totals } = ledger.read(ctx);
+    const receipt: Receipt = {
+      outcome: ending.outcome,
+      advice: ending.advice,
+      durationMs: Date.now() - settled.startedAt,
+      tokens: tokensIn(totals) - tokensIn(before),
+      cost: totals.cost - before.cost,
+      tokensPerSecond: generated.ms >= 1000 ? (generated.tokens / generated.ms) * 1000 : undefined,
+      checks: [...checks].slice(-MOST_LISTED).map(([command, passed]) => ({ command, passed })),
+      changes: await changesOf(settled, ctx),
+    };
+    if (!closed) pi.appendEntry(RECEIPT_ENTRY, receipt);
+  });
+}
