@@ -36,7 +36,11 @@ test("an end or a failure rings once, and an abort does not", async () => {
 test("any extension's dialog in a run needs the user", async () => {
   const answer = Promise.withResolvers();
   const gate = (api) => api.on("tool_call", async (_event, ctx) => void (await ctx.ui.confirm("Allow?", "")));
-  const pi = await start({ script: [call("read", { path: "a" }), say("Done.")], extensions: [gate], answers: [() => answer.promise] });
+  const pi = await start({
+    script: [call("read", { path: "a" }), say("Done.")],
+    extensions: [gate],
+    answers: [() => answer.promise],
+  });
   void pi.type("Read");
   await pi.titled("? needs you");
   expect(pi.bells()).toBe(1);

@@ -26,25 +26,28 @@ async function startCodex({ provider = "work-account", api = "openai-codex-respo
     server.close().closeAllConnections();
     delete globalThis[Symbol.for("pi-statecraft.codex-fast")];
   });
-  async function ask() {
+  async function ask(prompt = "Hi") {
     await pi.session.setModel(pi.session.modelRuntime.getModel(provider, scriptedModel().id));
-    await pi.run("Hi");
-    return [tiers.at(-1), pi.session.messages.at(-1).usage.cost.total];
+    await pi.run(prompt);
+    return [tiers.at(-1), pi.session.messages.findLast(({ role }) => role === "assistant").usage.cost.total];
   }
   return { pi, ask };
 }
 
-test.each(["default", "priority"])("fast mode is off until asked for, and is billed once at its price (%s)", async (tier) => {
-  const { pi, ask } = await startCodex({ tier });
-  await pi.type("/codex-fast status");
-  expect((await ask())[0]).toBeUndefined();
-  await pi.type("/codex-fast");
-  expect(await ask()).toEqual(["priority", 0.002]);
-  await pi.runtime.newSession();
-  expect(await ask()).toEqual(["priority", 0.002]);
-  await pi.type("/codex-fast");
-  expect((await ask())[0]).toBeUndefined();
-});
+test.each(["default", "priority"])(
+  "fast mode is off until asked for, and is billed once at its price (%s)",
+  async (tier) => {
+    const { pi, ask } = await startCodex({ tier });
+    await pi.type("/codex-fast status");
+    expect((await ask())[0]).toBeUndefined();
+    await pi.type("/codex-fast");
+    expect(await ask()).toEqual(["priority", 0.002]);
+    await pi.runtime.newSession();
+    expect(await ask()).toEqual(["priority", 0.002]);
+    await pi.type("/codex-fast");
+    expect((await ask())[0]).toBeUndefined();
+  },
+);
 
 test("only Codex and OpenAI's own endpoint are eligible, under any provider id", async () => {
   const { pi, ask } = await startCodex({ provider: "proxy", api: "openai-responses" });
@@ -54,4 +57,11 @@ test("only Codex and OpenAI's own endpoint are eligible, under any provider id",
   const official = pi.session.modelRuntime.getModels("openai").find(({ api }) => api === "openai-responses");
   expect(isFast({ ...official, provider: "work-account" })).toBe(true);
   expect(isFast({ ...official, baseUrl: "http://127.0.0.1/v1" })).toBe(false);
+});
+
+test("a goal's cost limit counts the priority price", async () => {
+  const { pi, ask } = await startCodex();
+  await pi.type("/codex-fast");
+  await ask("/goal --cost 0.0015 Fix it");
+  expect((await pi.status()).goal.reason).toContain("cost limit reached ($0.0020 of $0.0015)");
 });

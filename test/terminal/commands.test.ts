@@ -58,7 +58,9 @@ test("/status shows Pi's last warming decision, and a saving only once the cache
   pi.script.otherwise = warm;
   const rpc = pi.rpc();
   await rpc.type("Hi");
-  await expect.poll(() => statusOf(rpc), { interval: 100 }).toContain("1 refresh · cost $0.15 · estimated saving -$0.15");
+  await expect
+    .poll(() => statusOf(rpc), { interval: 100 })
+    .toContain("1 refresh · cost $0.15 · estimated saving -$0.15");
   expect(rpc.notices().at(-1)).toMatch(/Last decision \d+s ago: warm · a refresh costs \$0.15, a miss \$1.35/);
   await rpc.type("More");
   await expect.poll(() => statusOf(rpc), { interval: 100 }).toMatch(/estimated saving \$1\.\d\d/);

@@ -9,7 +9,11 @@ test("a receipt counts its own request only, and never reaches the model", async
   const usage = { input: 1000, output: 500 };
   const pi = await startScreenless({
     files: { a: "1\n" },
-    script: [{ ...write("a", "2\n3\n"), usage }, { text: "Done.", usage }, { text: "Hello.", usage }],
+    script: [
+      { ...write("a", "2\n3\n"), usage },
+      { text: "Done.", usage },
+      { text: "Hello.", usage },
+    ],
   });
   commitAll(pi.cwd);
   pi.write({ mine: "untouched\n" });
@@ -19,7 +23,13 @@ test("a receipt counts its own request only, and never reaches the model", async
   expect(first).toMatchObject({ outcome: "done", tokens: 3000, cost: expect.closeTo(0.003, 6) });
   expect(first.changes).toEqual({ files: 1, added: 2, deleted: 1, listed: [{ path: "a", added: 2, deleted: 1 }] });
   expect(second).toMatchObject({ tokens: 1500, changes: undefined });
-  expect(pi.requests[2].messages.map(({ role }) => role)).toEqual(["user", "assistant", "toolResult", "assistant", "user"]);
+  expect(pi.requests[2].messages.map(({ role }) => role)).toEqual([
+    "user",
+    "assistant",
+    "toolResult",
+    "assistant",
+    "user",
+  ]);
 });
 
 test("outside Git the changes are unknown, not none", async () => {
@@ -53,7 +63,10 @@ test("a retry that succeeds gives one receipt, and an abort is not a failure", a
 });
 
 test("cancelling Pi's retry delay is a stop, not a failure", async () => {
-  const pi = await startScreenless({ script: [fail("503 overloaded")], piSettings: { retry: { baseDelayMs: 60_000 } } });
+  const pi = await startScreenless({
+    script: [fail("503 overloaded")],
+    piSettings: { retry: { baseDelayMs: 60_000 } },
+  });
   void pi.type("First");
   await expect.poll(() => pi.session.isRetrying).toBe(true);
   pi.session.abortRetry();
@@ -65,7 +78,13 @@ test("a check shows its last result, unless it was piped or an edit came after i
   const bash = (command) => call("bash", { command });
   const pi = await startScreenless({
     files: { "good.js": "", "bad.js": "throw 1" },
-    script: [bash("node --test good.js"), write("a", ""), bash("node --test bad.js | cat"), bash("node --test bad.js"), say("Done.")],
+    script: [
+      bash("node --test good.js"),
+      write("a", ""),
+      bash("node --test bad.js | cat"),
+      bash("node --test bad.js"),
+      say("Done."),
+    ],
   });
   await pi.run("Test");
   expect(pi.receipts()[0].checks).toEqual([{ command: "node --test bad.js", passed: false }]);
@@ -88,4 +107,26 @@ test.each([
   const pi = await startScreenless({ script: [report("complete"), report("complete", "Really.")] });
   await pi.run(`/goal ${goal}`);
   await expect.poll(() => pi.receipts().map((receipt) => receipt.outcome)).toEqual([outcome]);
+});
+
+async function startEditingGoal() {
+  const piSettings = { compaction: { keepRecentTokens: 10 } };
+  const pi = await startScreenless({ script: [write("a", "1\n".repeat(200)), hang], piSettings });
+  commitAll(pi.cwd);
+  await pi.type("/goal Fix it");
+  await pi.requested(2);
+  return pi;
+}
+
+test("Esc in a goal gives a stopped receipt with the files so far", async () => {
+  const pi = await startEditingGoal();
+  await pi.session.abort();
+  await expect.poll(pi.receipts).toMatchObject([{ outcome: "stopped", changes: { files: 1 } }]);
+});
+
+test("waiting for Git does not turn /compact in a goal into a pause", async () => {
+  const pi = await startEditingGoal();
+  pi.script.otherwise = ({ tools }) => (tools.length > 0 ? report("complete") : say("Summary."));
+  await pi.session.compact();
+  await expect.poll(async () => (await pi.status()).goal.state).toBe("complete");
 });

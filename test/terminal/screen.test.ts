@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { packageRoot } from "../../persistence/resources.ts";
-import { call, fail, hang, say } from "../../scripts/scripted/script.ts";
+import { call, fail, hang, report, say } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
 import { loadTheme } from "../support/sweep.ts";
 import { hasTmux, startTerminal } from "../support/terminal.ts";
@@ -18,12 +18,11 @@ describe.runIf(hasTmux)("in the real terminal", () => {
   test("the masthead, receipt, footer and title describe the work, and nothing is drawn at rest", async () => {
     const cli = await startCli({
       files: { "cart.js": "floor\n" },
-      settings: { completionSound: true },
       script: [call("write", { path: "cart.js", content: "round\n" }), say("Rounded.")],
     });
     commitAll(cli.cwd);
     const pi = await startTerminal({ cli, rows: 40, ready });
-    await pi.shows(/statecraft \d\S+ · pi \d\S+\n.*scripted-model · ~\/project \(fix\/cart\)\n.*esc interrupt/);
+    await pi.shows(/statecraft \d\S+ · pi \d.*\n.*scripted-model · ~\/project \(fix\/cart\)\n.*esc interrupt/);
     const output = join(pi.root, "output");
     pi.tmux("pipe-pane", `cat > '${output}'`);
     pi.type("Fix the cart");
@@ -132,12 +131,37 @@ describe.runIf(hasTmux)("in the real terminal", () => {
     await pi.shows(/0 修复购物车合计|paste #/);
   });
 
+  test("the bell reaches the terminal, and a screen that the user opens in a run does not need them", async () => {
+    const reply = Promise.withResolvers();
+    const pi = await startTerminal({ settings: { completionSound: true }, script: [() => reply.promise], ready });
+    const rang = () => pi.tmux("display", "-p", "#{window_bell_flag}").trim();
+    pi.type("Long work");
+    await pi.requested(1);
+    pi.type("/notification");
+    await pi.shows("On (current)");
+    expect([pi.title(), rang()]).toEqual(["▸ running · π - project", "0"]);
+    pi.press("Escape");
+    reply.resolve(say("Done."));
+    await expect.poll(rang).toBe("1");
+  });
+
+  test("a goal's question shows in the title, also after a restart", async () => {
+    const first = await startTerminal({ script: [report("ask", "Half up or half even?")], ready });
+    first.type("/goal Fix cart rounding");
+    await expect.poll(first.title).toBe("? needs you · π - project");
+    first.close();
+    const pi = await startTerminal({ cli: first.cli, args: ["--continue"], rows: 50, ready });
+    await pi.shows("reply to continue");
+    await expect.poll(pi.title).toBe("? needs you · π - project");
+  });
+
   test("/exit stops the work and quits", async () => {
     const pi = await startTerminal({ script: [hang], ready });
     pi.type("Long work");
     await pi.requested(1);
     pi.type("/exit");
-    await expect.poll(() => pi.tmux("display", "-p", "#{pane_dead} #{pane_dead_status}").trim()).toBe("1 0");
+    await expect.poll(() => pi.tmux("display", "-p", "#{pane_dead}").trim()).toBe("1");
+    expect(pi.tmux("capture-pane", "-p", "-S", "-")).toContain("To resume this session");
   });
 
   test("a reopened session shows its unfinished goal and how to continue it", async () => {

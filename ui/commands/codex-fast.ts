@@ -59,6 +59,10 @@ export function registerCodexFast(app: App): void {
   });
   app.pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant" || sentFast?.api !== "openai-codex-responses") return undefined;
-    return { message: atPriorityPrice(message, sentFast) };
+    const priced = atPriorityPrice(message, sentFast);
+    // A goal's budget has already been charged the standard price.
+    const cost = priced.usage.cost.total - message.usage.cost.total;
+    if (cost > 0) app.workflows.send({ type: "usage.spent", tokens: 0, cost, answered: false });
+    return { message: priced };
   });
 }

@@ -77,6 +77,7 @@ export function registerAttention({ pi, settings, workflows }: App, requests: Re
   workflows.subscribe(update);
   pi.on("agent_start", update);
   pi.on("agent_settled", update);
+  pi.on("session_tree", update);
   const worked = (): void => {
     typedLast = false;
   };

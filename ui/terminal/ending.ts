@@ -1,8 +1,8 @@
-import { type AssistantMessage, isContextOverflow } from "@earendil-works/pi-ai";
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type AssistantMessage, isContextOverflow, isRetryableAssistantError } from "@earendil-works/pi-ai";
 import { isUnattended } from "../../machines/status.ts";
 import type { App } from "../../persistence/app.ts";
 import type { Receipt } from "../../persistence/receipt.ts";
+import { endedInRetryDelay } from "../../persistence/retry-delay.ts";
 
 /** How the latest request came out. Receipts, the title and the bell all go by it. */
 export interface Ending {
@@ -35,13 +35,6 @@ function endingOf(reply: AssistantMessage | undefined): Ending {
   return said ? { outcome: "done" } : failed(`The model sent no answer. ${RETRY}`);
 }
 
-/** Esc during Pi's retry delay is not reported as an abort. Its sign is that the failed reply was struck out. */
-function retryWasCancelled({ sessionManager }: ExtensionContext): boolean {
-  let entry = sessionManager.getLeafEntry();
-  while (entry?.type === "custom" && entry.parentId) entry = sessionManager.getEntry(entry.parentId);
-  return entry?.type === "context_edit";
-}
-
 export interface Requests {
   /** From a request's start until it settles, across Pi's retries and compactions. */
   busy(): boolean;
@@ -72,8 +65,11 @@ export function watchRequests({ pi, workflows }: App): Requests {
   });
   pi.on("agent_settled", ({ aborted }, ctx) => {
     busy = false;
-    const cancelled = aborted || (reply?.stopReason === "error" && retryWasCancelled(ctx));
+    const cancelled = aborted || (reply && isRetryableAssistantError(reply) && endedInRetryDelay(ctx));
     own = cancelled ? { outcome: "stopped" } : endingOf(reply);
+  });
+  pi.on("session_tree", () => {
+    [own, driver] = [undefined, undefined];
   });
 
   function ending(): Ending | undefined {

@@ -6,7 +6,7 @@ import type { Ledger, Totals } from "../../persistence/ledger.ts";
 import { MOST_LISTED, RECEIPT_ENTRY, type Receipt, ReceiptSchema } from "../../persistence/receipt.ts";
 import { cached } from "../components/cached.ts";
 import { renderReceipt } from "../components/receipt.ts";
-import type { Requests } from "./ending.ts";
+import type { Ending, Requests } from "./ending.ts";
 
 /** The longest that a first tool, or the receipt, waits for Git. */
 const GIT_MS = 1500;
@@ -36,13 +36,13 @@ function summarise(files: FileChange[]): Receipt["changes"] {
 
 async function changesOf(tab: Tab, ctx: ExtensionContext): Promise<Receipt["changes"]> {
   if (!tab.mayHaveWritten) return undefined;
-  const files = await changesSince(ctx.cwd, await tab.baseline, ctx.isProjectTrusted(), GIT_MS);
+  const [cwd, trusted] = [ctx.cwd, ctx.isProjectTrusted()];
+  const files = await changesSince(cwd, await tab.baseline, trusted, GIT_MS);
   return files && summarise(files);
 }
 
-export function registerReceipts({ pi, settings }: App, requests: Requests, ledger: Ledger): void {
+export function registerReceipts({ pi, settings, workflows }: App, requests: Requests, ledger: Ledger): void {
   let tab: Tab | undefined;
-  let closed = false;
 
   pi.registerEntryRenderer(RECEIPT_ENTRY, ({ data }, { expanded }, theme) =>
     settings.current.ui.receipts && Check(ReceiptSchema, data)
@@ -86,14 +86,9 @@ export function registerReceipts({ pi, settings }: App, requests: Requests, ledg
     tab.generated.tokens += message.usage.output;
     tab.generated.ms += Date.now() - tab.generated.since;
   });
-  pi.on("session_shutdown", () => {
-    closed = true;
-  });
 
-  pi.on("agent_settled", async (_event, ctx) => {
-    const [settled, ending] = [tab, requests.ending()];
-    tab = undefined;
-    if (!settled || !ending || closed) return;
+  async function settle(settled: Tab, ending: Ending, ctx: ExtensionContext): Promise<void> {
+    const { signal } = workflows.scope();
     const { before, generated, checks } = settled;
     const { totals } = ledger.read(ctx);
     const receipt: Receipt = {
@@ -106,6 +101,16 @@ export function registerReceipts({ pi, settings }: App, requests: Requests, ledg
       checks: [...checks].slice(-MOST_LISTED).map(([command, passed]) => ({ command, passed })),
       changes: await changesOf(settled, ctx),
     };
-    if (!closed) pi.appendEntry(RECEIPT_ENTRY, receipt);
+    if (!signal.aborted) pi.appendEntry(RECEIPT_ENTRY, receipt);
+  }
+
+  pi.on("agent_settled", async ({ aborted }, ctx) => {
+    const [settled, ending] = [tab, requests.ending()];
+    tab = undefined;
+    if (!settled || !ending) return;
+    if (!aborted) return settle(settled, ending, ctx);
+    // The charts tell Esc from /compact by what follows an abort at once, so Git must not hold it up.
+    const stopped: Ending = ending.outcome === "continuing" ? { outcome: "stopped" } : ending;
+    settle(settled, stopped, ctx).catch(() => {});
   });
 }
