@@ -56,6 +56,15 @@ describe.runIf(hasTmux)("in the real terminal", () => {
     expect(piSettings(pi).theme).toBeUndefined();
   });
 
+  test("a terminal that reports a light background after the start gets the light theme", async () => {
+    const pi = await startTerminal({ ready });
+    await wears(pi, "statecraft");
+    pi.tmux("set", "-g", "window-style", "fg=#000000,bg=#ffffff");
+    // Pi asks for the colours again, and the answer comes after our theme is applied.
+    pi.type("/reload");
+    await wears(pi, "statecraft-light");
+  });
+
   test.each([
     ["saved", { piSettings: { theme: "light" } }],
     ["given for one run", { args: ["--use-theme", "light"] }],

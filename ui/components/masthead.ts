@@ -1,8 +1,9 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { oneLine } from "../text.ts";
-import { flow, type Hint } from "./panel.ts";
+import type { Hint } from "./panel.ts";
 import { type Place, renderPlace } from "./place.ts";
+import { flow } from "./row.ts";
 
 export interface Masthead extends Place {
   version: string;

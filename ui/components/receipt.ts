@@ -3,8 +3,7 @@ import { truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works
 import { formatCost, formatDuration, formatTokens, plural } from "../../machines/rules/format.ts";
 import type { Receipt } from "../../persistence/receipt.ts";
 import { oneLine } from "../text.ts";
-import { flow } from "./panel.ts";
-import { keepEnd, row } from "./row.ts";
+import { flow, keepEnd, row } from "./row.ts";
 
 const OUTCOMES: Record<Receipt["outcome"], [ThemeColor, string]> = {
   done: ["success", "✓ Done"],

@@ -22,3 +22,14 @@ export function keepEnd(text: string, width: number): string {
   const extra = visibleWidth(text) - width;
   return extra <= 0 ? text : `…${sliceByColumn(text, extra + 1, Math.max(0, width - 1), true)}`;
 }
+
+/** Lays items out like words, breaking only between them. */
+export function flow(items: string[], width: number, gap: string): string[] {
+  const lines: string[] = [];
+  for (const item of items) {
+    const joined = `${lines.at(-1)}${gap}${item}`;
+    if (lines.length > 0 && visibleWidth(joined) <= width) lines[lines.length - 1] = joined;
+    else lines.push(item);
+  }
+  return lines;
+}

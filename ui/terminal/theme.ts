@@ -1,4 +1,4 @@
-import { type ExtensionContext, parseArgs } from "@earendil-works/pi-coding-agent";
+import { type ExtensionContext, parseArgs, Theme, type ThemeToken } from "@earendil-works/pi-coding-agent";
 import type { TUI } from "@earendil-works/pi-tui";
 import type { App } from "../../persistence/app.ts";
 
@@ -28,6 +28,12 @@ export function registerTheme(app: App): void {
 
 function themeKeeper({ pi, settings }: App, { ui }: ExtensionContext, tui: TUI) {
   const flag = parseArgs(process.argv.slice(2)).useTheme;
+  // A theme with no colours has the terminal's appearance. Asking the system theme would rebuild it every time.
+  const none = Object.fromEntries(Object.keys(ui.theme.colors).map((token) => [token, ""])) as Record<
+    ThemeToken,
+    string
+  >;
+  const blank = new Theme(none, none, "256color");
   let applied: string | undefined;
   let reportedScheme: string | undefined;
 
@@ -35,7 +41,7 @@ function themeKeeper({ pi, settings }: App, { ui }: ExtensionContext, tui: TUI) 
     const saved = pi.getSettings().theme;
     const chosen = flag ?? saved;
     const [light = "system", dark = light] = chosen?.split("/").map((name) => name.trim()) ?? [];
-    const terminal = reportedScheme ?? ui.getTheme("system")?.appearance;
+    const terminal = reportedScheme ?? blank.appearance;
     const own = terminal === "light" ? light : dark;
     const showing = ui.theme.name;
     // Anything else is a preview in `/settings`, or another extension's choice.
