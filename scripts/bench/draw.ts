@@ -77,6 +77,7 @@ export async function measureDraw(entries = 100_000): Promise<{ statecraft: Fram
       statecraft: timeFrames(ours, sessionManager),
       pi: timeFrames([new FooterComponent(session, footerData)], sessionManager),
     };
+    await session.extensionRunner.emit({ type: "session_shutdown", reason: "quit" });
     session.dispose();
     return times;
   } finally {
