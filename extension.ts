@@ -5,6 +5,7 @@ import { asideEffects } from "./effects/aside/index.ts";
 import { createBriefing } from "./effects/briefing.ts";
 import { compactionEffects } from "./effects/compaction/index.ts";
 import { registerComputer } from "./effects/computer/index.ts";
+import { hideSkills } from "./effects/disabled.ts";
 import { goOnEffects } from "./effects/go-on.ts";
 import { goalEffects } from "./effects/goal/index.ts";
 import { createGoalServices } from "./effects/goal/prepare.ts";
@@ -33,7 +34,9 @@ import { createRegistry } from "./ui/commands/registry.ts";
 import { registerStatecraftCommand } from "./ui/commands/statecraft.ts";
 import { registerStatusCommand } from "./ui/commands/status.ts";
 import { registerComposer } from "./ui/composer/index.ts";
+import { onEscape } from "./ui/escape.ts";
 import { goalScreens } from "./ui/goal/index.ts";
+import { handoffScreens } from "./ui/handoff/index.ts";
 import { registerInspector } from "./ui/inspector/index.ts";
 import { notify } from "./ui/notify.ts";
 import { planScreens } from "./ui/plan/index.ts";
@@ -44,7 +47,10 @@ import { registerTerminal } from "./ui/terminal/index.ts";
 
 /** Pi calls handlers in the order in which they were added, so the order here matters. */
 export function statecraft(pi: ExtensionAPI): void {
-  if (isSet(process.env.PI_STATECRAFT_DISABLE)) return;
+  if (isSet(process.env.PI_STATECRAFT_DISABLE)) {
+    hideSkills(pi);
+    return;
+  }
   const settings = new SettingsStore(getAgentDir());
   const runner = new Runner(pi);
   const sections: StatusSection[] = [];
@@ -53,6 +59,7 @@ export function statecraft(pi: ExtensionAPI): void {
     pi,
     settings,
     notify,
+    onEscape,
     workflows: runner,
     statusSection: (section) => void sections.push(section),
     ...createRegistry(pi, (run, ctx) => keepAlive.around(run, ctx)),
@@ -80,6 +87,7 @@ export function statecraft(pi: ExtensionAPI): void {
     ...semantic.handlers,
     ...aside.handlers,
     ...goalScreens(app),
+    ...handoffScreens(),
     ...planScreens(app, plan.services),
     ...semanticScreens(app, semantic.services),
     ...asideScreens(app, aside.services),

@@ -114,6 +114,8 @@ export interface App {
     tool: ToolDefinition<Params, Details>,
     when?: (ctx: ExtensionContext) => boolean,
   ): void;
+  /** Hears Esc in the TUI, where Pi has no run to abort. Returns a function that stops listening. */
+  onEscape(ctx: ExtensionContext, listener: () => void): () => void;
   statusSection(section: StatusSection): void;
   /** Shows plain text in any mode. Without a UI, "info" goes to stdout in print mode and the rest to stderr. */
   notify(ctx: ExtensionContext, text: string, level?: NoticeLevel): void;

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Goal, Verdict } from "../../machines/goal/context.ts";
+import { excerptOf } from "../../machines/rules/excerpt.ts";
 import { clip, formatDuration } from "../../machines/rules/format.ts";
 import type { App } from "../../persistence/app.ts";
 import { changesOf } from "./changes.ts";
@@ -33,15 +34,6 @@ async function proveCheck({ pi, settings }: App, command: string, cwd: string, s
     summary: `${clip(command, 200)} ${ending}`,
     output: `${truncated ? "…" : ""}${stripVTControlCharacters(output).trim()}`,
   };
-}
-
-/** The lines most likely to say what failed. */
-function excerptOf(output: string): string {
-  const lines = output.split("\n").flatMap((line) => line.trim() || []);
-  const telling = lines.filter(
-    (line) => /fail|error|expected|not ok|✗|✖/i.test(line) && !/^(?:npm |at |[#ℹ] )/.test(line),
-  );
-  return (telling.length > 0 ? telling.slice(0, 3) : lines.slice(-3)).map((line) => clip(line, 160)).join("\n");
 }
 
 /** Runs every proof that the goal has bound. Null if `signal` cancelled it. */

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { isKeyRelease, matchesKey } from "@earendil-works/pi-tui";
 import { isUnattended } from "../../machines/status.ts";
 import type { App } from "../../persistence/app.ts";
 import type { HookEvent } from "../../persistence/hooks-file.ts";
@@ -25,8 +24,9 @@ export function registerHooks(app: App): void {
     if (!hooks?.length || ended.signal.aborted) return;
     const { cwd } = ctx;
     // Outside a tool call Pi has no signal for Esc, or one that the very stop being announced has aborted.
-    const escapeKey = occasion.tool ? undefined : watchEscape(ctx);
-    const signal = AbortSignal.any([ended.signal, escapeKey?.signal ?? ctx.signal ?? []].flat());
+    const escaped = new AbortController();
+    const release = occasion.tool ? undefined : app.onEscape(ctx, () => escaped.abort());
+    const signal = AbortSignal.any([ended.signal, (occasion.tool && ctx.signal) || escaped.signal]);
     try {
       for (const hook of hooks) {
         const failure = await runHook(hook, occasion, cwd, signal);
@@ -34,7 +34,7 @@ export function registerHooks(app: App): void {
         if (failure && event === "tool_call") return failure;
       }
     } finally {
-      escapeKey?.stop();
+      release?.();
     }
   }
 
@@ -91,13 +91,4 @@ export function registerHooks(app: App): void {
     description: "Show this project's hooks, and approve or decline them",
     run: (_args, ctx) => (project ? project.review(ctx) : app.notify(ctx, `Hooks: ${off}`)),
   });
-}
-
-function watchEscape(ctx: ExtensionContext): { signal: AbortSignal; stop(): void } {
-  const pressed = new AbortController();
-  const stop = ctx.ui.onTerminalInput((data) => {
-    if (matchesKey(data, "escape") && !isKeyRelease(data)) pressed.abort();
-    return undefined;
-  });
-  return { signal: pressed.signal, stop };
 }

@@ -26,3 +26,8 @@ export function formatCost(usd: number): string {
 export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
+
+/** `14:02`, in local time. */
+export function formatClock(time: number): string {
+  return new Date(time).toTimeString().slice(0, 5);
+}

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { packageRoot } from "../../persistence/resources.ts";
 import { say } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
@@ -28,9 +28,6 @@ async function start(options = {}) {
     files: { "my shot.png": shot, "b.png": png(8, 8), "fake.png": "not a picture" },
     ...options,
   });
-  // A Pi that loses its terminal while drawing writes a crash report into the folder that is being removed.
-  const pid = Number(pi.tmux("display", "-p", "#{pane_pid}"));
-  onTestFinished(() => void process.kill(pid, "SIGKILL"));
   return pi;
 }
 

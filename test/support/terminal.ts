@@ -42,7 +42,7 @@ export async function startTerminal({ columns = 80, rows = 24, args = [], ...opt
     cli,
     tmux,
     close,
-    screen: ({ colours = false } = {}) => tmux("capture-pane", "-p", ...(colours ? ["-e"] : [])),
+    screen: ({ colours = false } = {}) => tmux("capture-pane", "-p", ...(colours ? ["-e", "-N"] : [])),
     title: () => tmux("display", "-p", "#{pane_title}").trim(),
     shows: (pattern) => expect.poll(terminal.screen, { interval: 50 }).toMatch(pattern),
     /** Key names as tmux spells them: Enter, Escape, C-r, M-n. */

@@ -1,5 +1,6 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
+import { flow } from "./row.ts";
 import { safelyTyped } from "./typed.ts";
 
 export type Hint = [key: string, action: string];
@@ -35,17 +36,6 @@ const ROOMY_BODY = 8;
 /** The columns that a panel's content may fill. */
 export function innerWidth(width: number): number {
   return width - 2;
-}
-
-/** Lays items out like words, breaking only between them. */
-function flow(items: string[], width: number, gap: string): string[] {
-  const lines: string[] = [];
-  for (const item of items) {
-    const joined = `${lines.at(-1)}${gap}${item}`;
-    if (lines.length > 0 && visibleWidth(joined) <= width) lines[lines.length - 1] = joined;
-    else lines.push(item);
-  }
-  return lines;
 }
 
 function titleRule(title: string, note: string, width: number, theme: Theme): string {

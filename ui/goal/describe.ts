@@ -23,19 +23,21 @@ export function termsText({ limits, check, file, fresh }: Goal): string {
   return `Limits: ${bounds.filter(Boolean).join(", ")}. Proof: ${proof}.${fresh ? " It hands off when the context fills." : ""}`;
 }
 
-export function usedText({ used }: Goal): string {
+function usedText({ used }: Goal): string {
   return `${plural(used.turns, "turn")} · ${formatDuration(used.ms)} · ${formatCost(used.cost)}`;
 }
 
-/** The changed files, then what should make the user look twice. */
-export function changesText({ changes, checkChanged }: Verdict): string[] {
-  const files = changes?.files.map(({ path, added, deleted }) =>
+export function changedFilesText({ count, files }: NonNullable<Verdict["changes"]>): string {
+  const listed = files.map(({ path, added, deleted }) =>
     [path, added && `+${added}`, deleted && `-${deleted}`].filter(Boolean).join(" "),
   );
-  const more =
-    changes && changes.count > changes.files.length ? ` and ${changes.count - changes.files.length} more` : "";
+  return listed.join(", ") + (count > files.length ? ` and ${count - files.length} more` : "");
+}
+
+/** The changed files, then what should make the user look twice. */
+function changesText({ changes, checkChanged }: Verdict): string[] {
   return [
-    changes && changes.count > 0 && `Changed: ${files?.join(", ")}${more}`,
+    changes && changes.count > 0 && `Changed: ${changedFilesText(changes)}`,
     !changes && "The changed files could not be listed.",
     changes?.count === 0 && "! No files changed.",
     changes && changes.tests.length > 0 && `! Tests also changed: ${changes.tests.join(", ")}`,

@@ -2,6 +2,8 @@ import { burstReasonOf } from "../../machines/burst/reason.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
 import { setExitCode } from "../exit-code.ts";
 import { outcomeText } from "./describe.ts";
+import { CARD_ENTRY, registerTranscript } from "./transcript.ts";
+import { registerWorkLines } from "./widget.ts";
 
 const EXIT_CODES: Record<string, number> = {
   ...{ proven: 0, reported: 0, closed: 0, complete: 0, user: 0 },
@@ -10,23 +12,27 @@ const EXIT_CODES: Record<string, number> = {
 };
 const RESTORES = ["restart", "reload", "tree", "fork", "damaged", "restored"];
 
-export function goalScreens({ notify }: App): Handlers<"announce" | "notice" | "reviewHandoff"> {
+export function goalScreens(app: App): Handlers<"announce" | "notice"> {
+  const { pi, notify } = app;
+  registerWorkLines(app);
+  registerTranscript(app);
   return {
     announce({ workflow }, { ctx, world }) {
       const cause = world()[workflow].context.stop?.cause ?? "";
       const text =
-        workflow === "goal" ? outcomeText(world()) : `Go-on stopped: ${burstReasonOf(world().burst.context)}`;
+        workflow === "goal"
+          ? outcomeText(world())
+          : `${cause === "complete" ? "○" : "‖"} Go-on stopped: ${burstReasonOf(world().burst.context)}`;
       // The pause that comes with opening a session is not the outcome of this run.
-      if (RESTORES.includes(cause)) return notify(ctx, text, "warning");
-      notify(ctx, text);
+      if (RESTORES.includes(cause)) return notify(ctx, text, ctx.hasUI ? "info" : "warning");
+      // A card is an entry, which a session that cannot be saved cannot take.
+      if (ctx.mode === "tui" && cause !== "fault") pi.appendEntry(CARD_ENTRY, text);
+      else notify(ctx, text);
       setExitCode(ctx, EXIT_CODES[cause] ?? 2);
     },
     notice({ text, level }, { ctx }) {
       notify(ctx, text, level);
       if (level === "error") setExitCode(ctx, 1);
-    },
-    reviewHandoff(_params, { send, world }) {
-      send({ type: "handoff.approved", document: world().handoff.context.draft?.document ?? "", paused: false });
     },
   };
 }

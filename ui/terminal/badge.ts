@@ -19,5 +19,7 @@ export function workflowBadge({ goal, burst, plan, semantic }: Status): Badge | 
   if (semantic.state !== "off") return { state: "◆ semantic", colour: "accent" };
   if (!goal) return undefined;
   if (goal.verified) return { state: "✓ goal verified", colour: "success" };
-  return { ...GOAL_BADGES[goal.state], detail: goal.state === "complete" ? undefined : `${goal.turn}/${goal.limit}` };
+  // As on the goal line, a running goal shows the turn under way.
+  const turn = goal.state === "running" ? Math.min(goal.turn + 1, goal.limit) : goal.turn;
+  return { ...GOAL_BADGES[goal.state], detail: goal.state === "complete" ? undefined : `${turn}/${goal.limit}` };
 }

@@ -1,0 +1,154 @@
+import { initTheme } from "@earendil-works/pi-coding-agent";
+import { describe, expect, test } from "vitest";
+import { NO_GOAL } from "../../machines/goal/context.ts";
+import { step } from "../../machines/orchestrator.ts";
+import { initialWorld } from "../../machines/world.ts";
+import { fail, hang, report, say } from "../../scripts/scripted/script.ts";
+import { innerWidth, renderPanel } from "../../ui/components/panel.ts";
+import { renderCard, renderRule } from "../../ui/components/report-row.ts";
+import { renderWorkLine } from "../../ui/components/work-line.ts";
+import { outcomeText } from "../../ui/goal/describe.ts";
+import { goalLineOf } from "../../ui/goal/lines.ts";
+import { goalPanel } from "../../ui/goal/view.ts";
+import { reviewPanel } from "../../ui/handoff/review.ts";
+import { complete, fix, project, turns } from "../support/goal.ts";
+import { awkward, loadTheme, sweep } from "../support/sweep.ts";
+import { hasTmux, startTerminal } from "../support/terminal.ts";
+
+describe("at every size", () => {
+  const theme = loadTheme();
+  initTheme("dark", false);
+  const check = { command: awkward, source: "option" };
+  const plan = { path: "plan.md", content: awkward, steps: [awkward, awkward] };
+  const spec = { ...NO_GOAL, id: "a", objective: `${awkward}\n`.repeat(3), check, plan };
+  const decide = (status) => ({
+    type: "report",
+    ticket: "t",
+    alone: true,
+    decision: { status, evidence: awkward, nextAction: awkward, waitSeconds: 60 },
+  });
+  const worldAfter = (...events) =>
+    [
+      { type: "pi.ready" },
+      { type: "goal.start", spec },
+      { type: "run.started" },
+      { type: "user.message", text: awkward },
+      ...events,
+    ].reduce((world, event) => step(world, { at: 0, ...event }).world, initialWorld());
+
+  test.each([
+    ["▶ Goal", decide("continue")],
+    ["◌ Waiting", decide("wait")],
+    ["? Needs you", decide("ask")],
+    ["‖ Paused", { type: "goal.pause" }],
+  ])("the line keeps %s and the check", (state, event) => {
+    const line = goalLineOf(worldAfter(event), 1000);
+    sweep((width) => renderWorkLine(line, width, theme), { keeps: [state, "○"] });
+  });
+
+  test("rows and cards fit", () => {
+    const text = outcomeText(worldAfter(decide("ask")));
+    sweep((width) => [
+      ...renderRule(awkward, false, width, theme),
+      ...renderRule(awkward, true, width, theme),
+      ...renderCard(text, "warning", width, theme),
+    ]);
+  });
+
+  test.each([
+    ["the view", (world, width) => goalPanel({ world, changes: null, reports: [["14:12  7", awkward]] }, width, theme)],
+    ["the handoff review", (world, width) => reviewPanel(world, awkward, 1000, width, theme)],
+  ])("%s keeps its actions", (_name, panelOf) => {
+    const world = worldAfter(decide("ask"));
+    sweep((width, height) => renderPanel(panelOf(world, innerWidth(width)), width, height, theme).lines, {
+      heights: [10, 24],
+      keeps: ["enter", /\be\b/, "esc"],
+    });
+  });
+});
+
+describe.runIf(hasTmux)("in the TUI", () => {
+  test("a goal shows its turns, a refusal and a card, with no boilerplate", async () => {
+    const pi = await startTerminal({ rows: 70, files: project, script: [...turns(1), complete, fix, complete] });
+    pi.type("/goal Fix the cart total, verified by npm test");
+    await pi.shows("✓ Verified");
+    expect(pi.screen()).toMatch(
+      /── turn 1 · Finding \d+\. · next: Keep at it\.[\s\S]*✗ Completion refused: npm test exited 1.*\n +FAIL total[\s\S]*✓ Goal verified: npm test passed/,
+    );
+    expect(pi.screen()).not.toMatch(/goal_update|working on a goal/);
+  });
+
+  test("Esc pauses a run and a wait, but only closes the view; Enter in the view resumes", async () => {
+    const pi = await startTerminal({ script: [hang, report("wait", "CI runs.", { waitSeconds: 600 }), complete] });
+    pi.type("/goal Ship it");
+    await pi.shows(/▶ Goal +Ship it/);
+    await pi.requested(1);
+    pi.press("Escape");
+    await pi.shows(/‖ Paused +interrupted by you/);
+    pi.type("/goal resume");
+    await pi.shows(/◌ Waiting +CI runs\..*left/);
+    pi.type("/goal");
+    await pi.shows("p pause");
+    pi.press("Escape");
+    await expect.poll(pi.screen).not.toContain("p pause");
+    await pi.shows("◌ Waiting");
+    pi.press("Escape");
+    await pi.shows("‖ Paused");
+    pi.type("/goal");
+    await pi.shows("enter resume");
+    pi.press("Enter");
+    await pi.shows("○ Not checked");
+    expect(pi.requests).toHaveLength(3);
+  });
+
+  test("Esc in Pi's retry delay pauses", async () => {
+    const pi = await startTerminal({
+      script: [fail("503 busy")],
+      piSettings: { retry: { baseDelayMs: 60_000, provider: { maxRetries: 0 } } },
+    });
+    pi.type("/goal Work");
+    await pi.shows("Retrying");
+    pi.press("Escape");
+    await pi.shows(/‖ Paused +interrupted by you/);
+  });
+
+  test("/reload, /new and /resume while the line ticks leave nothing of the old session alive", async () => {
+    const pi = await startTerminal({ rows: 40, script: [report("wait", "CI runs.", { waitSeconds: 600 })] });
+    pi.type("/goal Ship it");
+    await pi.shows("◌ Waiting");
+    pi.type("/reload");
+    await pi.shows(/Reloaded[\s\S]*◌ Waiting/);
+    pi.type("/new");
+    await pi.shows("New session started");
+    expect(pi.screen()).not.toMatch(/Waiting|Error|stale/);
+    pi.type("/resume");
+    await pi.shows("Ship it");
+    pi.press("Enter");
+    await pi.shows("‖ Paused");
+    expect(pi.requests).toHaveLength(1);
+  });
+
+  test("a handoff is cancelled by Esc, paid for once, and can be edited", async () => {
+    const pi = await startTerminal({ rows: 40, script: [hang, hang, say("## Objective\nShip.")] });
+    pi.type("/goal Ship it");
+    await pi.requested(1);
+    pi.type("/handoff");
+    await pi.requested(2);
+    await pi.shows("◌ Handing off");
+    pi.press("Escape");
+    await pi.shows(/‖ Paused +Handoff cancelled/);
+    pi.type("/handoff");
+    await pi.shows("Carried exactly");
+    pi.press("Escape");
+    await expect.poll(pi.screen).not.toContain("Carried exactly");
+    pi.type("/handoff");
+    await pi.shows("Carried exactly");
+    pi.press("e");
+    await pi.shows("Edit the handoff summary");
+    pi.type(" Mind the tax.");
+    await pi.shows(/Carried exactly[\s\S]*Mind the tax/);
+    pi.press("Enter");
+    await pi.shows(/continues an earlier session[\s\S]*Mind the tax[\s\S]*‖ Paused/);
+    expect(pi.requests).toHaveLength(3);
+  });
+});

@@ -1,0 +1,80 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
+import type { Goal, Verdict } from "../../machines/goal/context.ts";
+import { reasonOf } from "../../machines/goal/reason.ts";
+import { clip, formatClock, formatCost, formatDuration, formatTokens, plural } from "../../machines/rules/format.ts";
+import { newestFirst } from "../../persistence/restore.ts";
+import type { Fact } from "../components/facts.ts";
+import { oneLine } from "../text.ts";
+import { changedFilesText } from "./describe.ts";
+import { reportText } from "./transcript.ts";
+
+const LISTED_REPORTS = 30;
+const LISTED_NOTES = 5;
+
+function usage({ used, limits }: Goal): string {
+  const of = (format: (amount: number) => string, amount: number, limit: number | null): string =>
+    format(amount) + (limit === null ? "" : ` of ${format(limit)}`);
+  return [
+    `${used.turns}/${limits.turns} turns`,
+    `${of(formatDuration, used.ms, limits.ms)} working`,
+    `${of(formatTokens, used.tokens, limits.tokens)} tokens`,
+    of(formatCost, used.cost, limits.cost),
+    ...(used.compactions > 0 ? [plural(used.compactions, "compaction")] : []),
+  ].join(" · ");
+}
+
+function proofs({ check, file, verdict, verdicts }: Goal): string {
+  const bound = [check?.command, file && `${file.path} must ${file.digest === null ? "be created" : "change"}`].filter(
+    Boolean,
+  );
+  if (bound.length === 0) return "none, so the end is not checked";
+  const history = verdicts.map((passed) => (passed ? "✓" : "✗")).join(" ") || "not run yet";
+  const latest = verdict && `\nlast ${formatClock(verdict.at)}: ${verdict.excerpt.split("\n")[0] || verdict.summary}`;
+  return `${bound.join(" · ")}   ${history}${latest ?? ""}`;
+}
+
+function checklist({ plan, step, stop }: Goal): string {
+  const current = stop?.cause === "proven" || stop?.cause === "reported" ? Number.POSITIVE_INFINITY : Math.max(1, step);
+  const mark = (number: number): string => (number < current ? "✓" : number === current ? "▶" : "·");
+  return (plan?.steps ?? [])
+    .map((text, index) => `${mark(index + 1)} ${index + 1} ${clip(oneLine(text), 120)}`)
+    .join("\n");
+}
+
+export function factsOf(goal: Goal, changes: Verdict["changes"]): Fact[] {
+  const { stop, last, notes } = goal;
+  const notesText = notes.slice(-LISTED_NOTES).map(({ at, text }) => `${formatClock(at)} ${clip(oneLine(text), 300)}`);
+  const facts: Fact[] = [
+    [stop?.cause === "question" ? "Question" : "Why", reasonOf(goal) ?? ""],
+    ["Next", stop || !last ? "" : last.nextAction],
+    ["Check", proofs(goal)],
+    ["Used", usage(goal)],
+    ["Plan", checklist(goal)],
+    ["You said", notesText.join("\n")],
+    ["Changed", changes ? changedFilesText(changes) || "nothing yet" : ""],
+  ];
+  return facts.filter(([, text]) => text);
+}
+
+/** The model's reports since the user last typed, oldest first, each labelled with its time and turn. */
+export function recentReports(ctx: ExtensionContext): Fact[] {
+  const reports: Fact[] = [];
+  const answers = new Map<string, Partial<ReportDetails> | undefined>();
+  for (const entry of newestFirst(ctx.sessionManager)) {
+    if (entry.type !== "message") continue;
+    const { message } = entry;
+    if (message.role === "user" || reports.length >= LISTED_REPORTS) break;
+    if (message.role === "toolResult" && message.toolName === REPORT_TOOL)
+      answers.set(message.toolCallId, message.details as Partial<ReportDetails>);
+    for (const call of message.role === "assistant" ? message.content : []) {
+      const { turn, answer } = (call.type === "toolCall" && answers.get(call.id)) || {};
+      if (call.type !== "toolCall" || !turn) continue;
+      reports.unshift([
+        `${formatClock(message.timestamp)} ${String(turn).padStart(2)}`,
+        clip(oneLine(reportText(call.arguments, answer)), 200),
+      ]);
+    }
+  }
+  return reports;
+}

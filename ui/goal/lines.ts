@@ -1,0 +1,104 @@
+import type { ThemeColor } from "@earendil-works/pi-coding-agent";
+import type { Goal } from "../../machines/goal/context.ts";
+import { reasonOf } from "../../machines/goal/reason.ts";
+import { clip, formatClock, formatCost, formatDuration, plural } from "../../machines/rules/format.ts";
+import { type GoalStatus, statusOf } from "../../machines/status.ts";
+import type { World } from "../../machines/world.ts";
+import type { WorkLine } from "../components/work-line.ts";
+
+/** A glyph and a word for the goal's state, with its colour. */
+export function lookOf({ state, verified }: GoalStatus, { stop }: Goal): [ThemeColor, string] {
+  if (state === "complete") return verified ? ["success", "✓ Verified"] : ["muted", "○ Not checked"];
+  if (stop?.cause.endsWith("-limit")) return ["warning", "■ Stopped"];
+  const looks: Record<typeof state, [ThemeColor, string]> = {
+    running: ["accent", "▶ Goal"],
+    waiting: ["muted", "◌ Waiting"],
+    "needs-you": ["warning", "? Needs you"],
+    paused: ["warning", "‖ Paused"],
+    blocked: ["error", "■ Blocked"],
+    "handed-off": ["muted", "→ Handed off"],
+  };
+  return looks[state];
+}
+
+type Facts = NonNullable<WorkLine["facts"]>;
+
+export function goalLineOf(world: World, now: number): WorkLine | null {
+  const status = statusOf(world).goal;
+  if (!status) return null;
+  const goal = world.goal.context;
+  const { used, limits, plan, stop, wait, last, verdict, ticket } = goal;
+  const [colour, state] = lookOf(status, goal);
+  const command = goal.check?.command ?? goal.file?.path;
+  const line = {
+    colour,
+    state,
+    subject: clip(reasonOf(goal) ?? "", 300),
+    check: command ? { command, passed: verdict?.passed } : undefined,
+  };
+  const turn: Facts = [[`turn ${used.turns}/${limits.turns}`, 4]];
+  const cost: Facts = used.cost > 0 ? [[formatCost(used.cost), 2]] : [];
+  const since: Facts = stop ? [[formatClock(stop.at), 1]] : [];
+
+  switch (status.state) {
+    case "running": {
+      const working = used.ms + (world.goal.hasTag("in-turn") ? now - goal.since : 0);
+      const step: Facts = plan?.steps.length ? [[`step ${Math.max(1, goal.step)}/${plan.steps.length}`, 3]] : [];
+      const next = last?.nextAction ? `next: ${clip(last.nextAction, 300)}` : plan?.steps[Math.max(0, goal.step - 1)];
+      return {
+        ...line,
+        subject: clip(goal.objective, 300),
+        facts: [
+          ...step,
+          [`turn ${Math.min(used.turns + 1, limits.turns)}/${limits.turns}`, 4],
+          [formatDuration(working), 1],
+          ...cost,
+        ],
+        below: ticket ? `checking: ${command}` : next,
+      };
+    }
+    case "waiting":
+      return {
+        ...line,
+        facts: [
+          [`${formatDuration((wait?.until ?? now) - now)} left`, 5],
+          ["esc to pause", 4],
+        ],
+      };
+    case "needs-you":
+      return { ...line, facts: [...since, [stop ? "reply to continue" : "answer below", 4]] };
+    case "complete":
+      return { ...line, check: undefined, facts: [...since, [plural(used.turns, "turn"), 3], ...cost, ["/goal", 4]] };
+    case "handed-off":
+      return { colour, state, subject: clip(goal.objective, 300), facts: [["/resume", 4]] };
+    default:
+      return {
+        ...line,
+        facts: stop?.cause === "turn-limit" ? [["/goal resume adds 20", 5]] : [...since, ...turn, ["/goal resume", 5]],
+      };
+  }
+}
+
+/** Work that Pi's own spinner does not explain. */
+export function backgroundLineOf({ compaction, handoff, burst }: World): WorkLine | null {
+  if (compaction.matches("summarizing"))
+    return {
+      colour: "accent",
+      state: "◌ Compacting",
+      subject: "summarising the earlier context",
+      facts: [["esc to stop", 1]],
+    };
+  if (handoff.matches("underWay") && !handoff.matches({ underWay: { moving: "reviewing" } })) {
+    const subject = handoff.hasTag("wants-turn") ? "waiting for the run to end" : "writing the summary";
+    return { colour: "accent", state: "◌ Handing off", subject, facts: [["esc to stay", 1]] };
+  }
+  if (!burst.matches("on")) return null;
+  return {
+    colour: "accent",
+    state: "▶ Go on",
+    facts: [
+      [`nudge ${burst.context.nudges}/${burst.context.limit}`, 2],
+      ["esc to stop", 1],
+    ],
+  };
+}

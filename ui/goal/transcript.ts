@@ -1,0 +1,80 @@
+import { contentText } from "@earendil-works/pi-ai";
+import type { ThemeColor } from "@earendil-works/pi-coding-agent";
+import type { Component } from "@earendil-works/pi-tui";
+import { type Decision, REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
+import { CUE_TYPE } from "../../machines/effects.ts";
+import { excerptOf } from "../../machines/rules/excerpt.ts";
+import { clip } from "../../machines/rules/format.ts";
+import type { App } from "../../persistence/app.ts";
+import { cached } from "../components/cached.ts";
+import { renderCard, renderRule } from "../components/report-row.ts";
+
+/** The custom entry that keeps an outcome in the transcript. Its data is the text. */
+export const CARD_ENTRY = "statecraft-card";
+
+const COLOURS: Record<string, ThemeColor> = { "✓": "success", "○": "muted", "■": "error" };
+
+const CUES: Record<string, string> = {
+  "goal#resume": "goal resumed",
+  "goal#continue": "goal continues",
+  "goal#remind": "no report: reminded once",
+  "goal#wake": "the wait is over",
+  "goal#retry": "trying the provider again",
+  "go-on#nudge": "go on",
+  "turn#interrupted": "resumed after compaction",
+};
+
+function still(draw: (width: number) => string[]): Component {
+  return cached(
+    () => null,
+    (_, width) => draw(width),
+  );
+}
+
+/** A report in a few words, as in "turn 7 · reproduced it · next: fix total()". */
+export function reportText({ status, evidence = "", nextAction }: Partial<Decision>, answer = ""): string {
+  const claim = answer === "goal#refused" ? "claimed done; the proof failed" : "claimed done";
+  const lead = { complete: claim, blocked: "blocked", ask: "asked", wait: "waits" }[status as string];
+  return [lead ? `${lead}: ${evidence}` : evidence, status === "continue" && nextAction && `next: ${nextAction}`]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** One dim row a turn, a line for each automatic prompt, and the cards. */
+export function registerTranscript({ pi }: App): void {
+  pi.registerEntryRenderer<string>(CARD_ENTRY, ({ data }, { expanded }, theme) => {
+    const text = String(data).replace(/.+/g, (line) => (expanded ? line : clip(line, 600)));
+    return still((width) => renderCard(text, COLOURS[text.charAt(0)] ?? "warning", width, theme));
+  });
+
+  pi.registerMessageRenderer<string>(CUE_TYPE, ({ content, details = "" }, { expanded }, theme) =>
+    still((width) => renderRule((!expanded && CUES[details]) || contentText(content), expanded, width, theme)),
+  );
+
+  pi.registerToolRenderer((name, next) => {
+    if (name !== REPORT_TOOL) return next();
+    return {
+      renderShell: "self",
+      renderCall: (args, theme, { isPartial }) =>
+        still((width) => (isPartial ? renderRule(reportText(args ?? {}), false, width, theme) : [])),
+      renderResult({ content, details }, { expanded }, theme, { args, isError }) {
+        const { answer = "", turn = 0 } = (details ?? {}) as Partial<ReportDetails>;
+        const said = contentText(content);
+        const recorded = !isError && !/^turn#(?!recorded)/.test(answer);
+        const text = recorded
+          ? `${turn > 0 ? `turn ${turn} · ` : ""}${reportText(args ?? {})}`
+          : `report not recorded · ${said}`;
+        const [refusal = "", , ...fenced] = said.split("\n");
+        const output = fenced
+          .join("\n")
+          .replace(/<\/output_*>[^<]*$/, "")
+          .trim();
+        const card = `✗ ${refusal}\n${expanded ? output : excerptOf(output)}`.trim();
+        return still((width) => [
+          ...renderRule(text, expanded, width, theme),
+          ...(answer === "goal#refused" ? renderCard(card, "error", width, theme) : []),
+        ]);
+      },
+    };
+  });
+}

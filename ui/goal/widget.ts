@@ -1,0 +1,61 @@
+import type { Editor, TUI } from "@earendil-works/pi-tui";
+import type { App } from "../../persistence/app.ts";
+import { cached } from "../components/cached.ts";
+import { renderWorkLine, type WorkLine } from "../components/work-line.ts";
+import { onEscape } from "../escape.ts";
+import { backgroundLineOf, goalLineOf } from "./lines.ts";
+
+/** Otherwise Esc is closing a dialog or a completion list. */
+function isPromptFocused(tui: TUI): boolean {
+  const focused = (tui as TUI & { getFocusedComponent(): Partial<Editor> | null }).getFocusedComponent();
+  return typeof focused?.getText === "function" && !focused.isShowingAutocomplete?.();
+}
+
+/** The lines above the editor, and Esc for the waits that they show. */
+export function registerWorkLines({ pi, workflows, settings }: App): void {
+  /** A finished goal has its card in the transcript, so its line goes with the next prompt. */
+  let movedOn = true;
+
+  function read(): WorkLine[] {
+    const world = workflows.world();
+    const hidden =
+      !settings.current.ui.goalLine ||
+      (movedOn && world.goal.matches("complete")) ||
+      world.goal.matches({ unfinished: "suspended" });
+    return [hidden ? null : goalLineOf(world, Date.now()), backgroundLineOf(world)].filter((line) => line !== null);
+  }
+
+  pi.on("agent_start", () => {
+    movedOn = true;
+  });
+
+  pi.on("session_start", (_event, ctx) => {
+    if (ctx.mode !== "tui") return;
+    ctx.ui.setWidget("statecraft-goal", (tui, theme) => {
+      let countdown: NodeJS.Timeout | undefined;
+      const update = (): void => {
+        const { goal } = workflows.world();
+        if (goal.matches("unfinished")) movedOn = false;
+        // During a run Pi's spinner redraws, and at rest nothing changes.
+        clearInterval(countdown);
+        if (goal.context.wait?.until) countdown = setInterval(() => tui.requestRender(), 1000);
+        tui.requestRender();
+      };
+      update();
+      const unsubscribe = workflows.subscribe(update);
+      const release = onEscape(ctx, () => {
+        const { turn, goal, handoff } = workflows.world();
+        const waits = turn.matches("idle") && ctx.isIdle() && (goal.hasTag("busy") || handoff.hasTag("busy"));
+        if (waits && isPromptFocused(tui)) workflows.send({ type: "user.escaped" });
+      });
+      return {
+        ...cached(read, (lines, width) => lines.flatMap((line) => renderWorkLine(line, width, theme))),
+        dispose() {
+          clearInterval(countdown);
+          unsubscribe();
+          release();
+        },
+      };
+    });
+  });
+}

@@ -1,0 +1,13 @@
+import type { Handlers } from "../../persistence/app.ts";
+import { review } from "./review.ts";
+
+export function handoffScreens(): Handlers<"reviewHandoff"> {
+  return {
+    reviewHandoff(_params, scope) {
+      const document = scope.world().handoff.context.draft?.document ?? "";
+      return scope.ctx.mode === "tui"
+        ? review(scope, document)
+        : scope.send({ type: "handoff.approved", document, paused: false });
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
+import { getMarkdownTheme } from "@earendil-works/pi-coding-agent";
+import { Markdown, matchesKey } from "@earendil-works/pi-tui";
+import { formatCost, formatTokens, plural } from "../../machines/rules/format.ts";
+import type { World } from "../../machines/world.ts";
+import type { Scope } from "../../persistence/app.ts";
+import { type Fact, renderFacts } from "../components/facts.ts";
+import { memo } from "../components/memo.ts";
+import type { Hint, Panel } from "../components/panel.ts";
+import { isKey, showPanel } from "../show-panel.ts";
+import { plain } from "../text.ts";
+
+type Choice = "go" | "paused" | "edit";
+
+function carried({ goal, plan }: World): Fact[] {
+  if (!goal.matches("unfinished")) return plan.hasTag("planning") ? [["Carried exactly", "plan mode"]] : [];
+  const { check, file, verdict, plan: steps, step, notes, used, limits } = goal.context;
+  const mark = verdict ? (verdict.passed ? "✓ " : "✗ ") : "";
+  const things = [
+    "goal",
+    (check || file) && `check (${mark}${check?.command ?? file?.path})`,
+    steps && `plan (${Math.max(1, step)}/${steps.steps.length})`,
+    notes.length > 0 && `your ${plural(notes.length, "note")}`,
+    plan.hasTag("planning") && "plan mode",
+  ];
+  const money = limits.cost === null ? "" : ` and ${formatCost(Math.max(0, limits.cost - used.cost))}`;
+  return [
+    [
+      "Carried exactly",
+      `${things.filter(Boolean).join(" · ")}\n${plural(Math.max(0, limits.turns - used.turns), "turn")}${money} left`,
+    ],
+  ];
+}
+
+export function reviewPanel(world: World, document: string, tokens: number | null, width: number, theme: Theme): Panel {
+  const running = world.goal.matches({ unfinished: "suspended" });
+  const go: Hint[] = running
+    ? [
+        ["enter", "go and continue"],
+        ["p", "go paused"],
+      ]
+    : [["enter", "go"]];
+  const facts = renderFacts(carried(world), width, theme);
+  const stays = `This session stays in /resume${world.goal.matches("unfinished") ? ', with its goal marked "handed off"' : ""}.`;
+  return {
+    title: "Hand off to a fresh session",
+    note: `${tokens ? `${formatTokens(tokens)} → ` : ""}about ${formatTokens(document.length / 4)} tokens`,
+    body: [
+      ...facts,
+      ...(facts.length > 0 ? [""] : []),
+      ...new Markdown(plain(document), 0, 0, getMarkdownTheme()).render(width),
+    ],
+    pinned: [theme.fg("dim", stays)],
+    hints: [...go, ["e", "edit summary"], ["esc", "stay"]],
+    scrollKeys: "↑↓",
+  };
+}
+
+function choose(
+  ctx: ExtensionContext,
+  world: World,
+  document: string,
+  signal: AbortSignal,
+): Promise<Choice | undefined> {
+  const tokens = ctx.getContextUsage()?.tokens ?? null;
+  const keys = { enter: "go", p: "paused", e: "edit" } as const;
+  return showPanel<Choice>(
+    ctx,
+    ({ theme, close }) => ({
+      panel: memo((width: number) => reviewPanel(world, document, tokens, width, theme)),
+      handleInput(data) {
+        const choice = Object.entries(keys).find(([key]) => matchesKey(data, key as keyof typeof keys))?.[1];
+        if (!choice && !isKey(data, "tui.select.cancel")) return false;
+        close(choice);
+        return true;
+      },
+    }),
+    { signal, blocked: { kind: "permission", message: "Hand off to a fresh session?" } },
+  );
+}
+
+export async function review({ ctx, world, job, send }: Scope, draft: string): Promise<void> {
+  const signal = job("handoff");
+  let document = draft;
+  let choice = await choose(ctx, world(), document, signal);
+  while (choice === "edit") {
+    document = (await ctx.ui.editor("Edit the handoff summary", document))?.trim() || document;
+    choice = signal.aborted ? undefined : await choose(ctx, world(), document, signal);
+  }
+  if (signal.aborted) return;
+  send(choice ? { type: "handoff.approved", document, paused: choice === "paused" } : { type: "handoff.cancelled" });
+}
