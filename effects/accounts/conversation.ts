@@ -86,7 +86,8 @@ export class Conversation implements AliasHost {
     this.#read();
     const ids = [...new Set([...this.#registered, ...this.#ids()])];
     if (ids.length === 0) return;
-    for (const id of ids) this.#register(id);
+    // Registering the current model's account again makes Pi swap a cached model for its own.
+    for (const id of ids) if (!this.#registered.has(id) || id === ctx.model?.provider) this.#register(id);
     // Registering starts a refresh that cannot be awaited, and that cuts ours short if it overtakes it.
     const known = (id: string): boolean => ctx.modelRegistry.getProviderAuthStatus(id).configured;
     for (let tries = 0; tries === 0 || (tries < 5 && !ids.every(known)); tries++) {

@@ -55,7 +55,9 @@ function registerTool(app: App): void {
         throw new Error("That is not the latest observation's digest, so nothing was done. Observe the app again.");
       }
       const ask = (question: string): Promise<boolean> =>
-        ctx.ui.confirm("The model asks to use your computer", question, { signal });
+        app.workflows.askUser(question, () =>
+          ctx.ui.confirm("The model asks to use your computer", question, { signal }),
+        );
       const result = await desktop.run(step, asker(ctx, ask, signal));
       return { content: [{ type: "text", text: fenced("screen", result) }], details: undefined };
     },

@@ -3,10 +3,11 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
+import { buffer, text } from "node:stream/consumers";
+import { zstdDecompressSync } from "node:zlib";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packageRoot } from "../../persistence/resources.ts";
-import { fail, say } from "../../scripts/scripted/script.ts";
+import { fail, say, scriptedModel } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
 import { startTerminal } from "../support/terminal.ts";
 import { startKeychain } from "./support/services.ts";
@@ -191,6 +192,30 @@ test("Pi still compacts and retries when an account's model overflows", async ()
   expect((await user.prompt("Two")).stopReason).toBe("stop");
   expect(user.events).toContainEqual(expect.objectContaining({ type: "compaction_end", reason: "overflow" }));
   expect(new Set(pi.keys())).toEqual(new Set(["work-key-111"]));
+});
+
+test("/codex-fast applies to an account's requests", async () => {
+  const sent = [];
+  const server = createServer(async (request, response) => {
+    const { service_tier } = JSON.parse(zstdDecompressSync(await buffer(request)).toString());
+    sent.push([request.headers["chatgpt-account-id"], service_tier]);
+    response.writeHead(400).end("Seen.");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const baseUrl = `http://127.0.0.1:${server.address().port}`;
+  const scripted = { baseUrl, api: "openai-codex-responses", apiKey: "none", models: [scriptedModel()] };
+  const pi = await start({
+    agentFiles: { "models.json": { providers: { scripted } } },
+    piSettings: { transport: "sse" },
+  });
+  const claims = { "https://api.openai.com/auth": { chatgpt_account_id: "work-id" } };
+  const user = pi.open();
+  await user.command("/account add scripted work", `head.${btoa(JSON.stringify(claims))}.signature`);
+  await user.command("/account use work");
+  await user.command("/codex-fast");
+  await user.prompt("Hi");
+  expect(sent).toEqual([["work-id", "priority"]]);
 });
 
 test("a blank key, a bad name or a cancelled login adds nothing", async () => {

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { call, say, together } from "../../scripts/scripted/script.ts";
+import { call, hang, say, together } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
 import { startTerminal } from "../support/terminal.ts";
 import { startDesktop } from "./support/services.ts";
@@ -159,6 +159,17 @@ test("the model reads an app only with leave, and acts only on what it last saw"
   expect(first.text).toMatch(/^<screen>.*Completed/s);
   expect(second.text).toContain("not the latest observation");
   expect(window.log).toEqual(["clicked Run"]);
+});
+
+test("a goal needs the user while the model's question is open", async () => {
+  const { user } = await start({ settings: { computer: { tool: true } }, script: [observe, hang] });
+  let state: string;
+  await user.command("/goal Read the form", async () => {
+    state = (await user.status()).goal.state;
+    return true;
+  });
+  expect(state).toBe("needs-you");
+  await expect.poll(async () => (await user.status()).goal.state).toBe("running");
 });
 
 test("in the terminal, an action is confirmed by its role and name", async () => {
