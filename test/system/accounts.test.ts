@@ -91,6 +91,21 @@ test("a choice belongs to its conversation, and comes back with it", async () =>
   expect(pi.keys()).toEqual(["work-key-111", "own-key-000", "work-key-111", "work-key-111", "own-key-000"]);
 });
 
+test("a handoff is written and continued on the same account", async () => {
+  const script = [say("Started."), say("## Objective\nFix the cart.\n\n## Exact next action\nRound to cents.")];
+  const { pi, user } = await withAccounts({ script });
+  const state = async () => (await user.send({ type: "get_state" })).data;
+  await user.prompt("Fix the cart");
+  const old = await state();
+  await user.command("/handoff");
+  await expect.poll(async () => (await state()).sessionFile).not.toBe(old.sessionFile);
+  await expect.poll(async () => (await state()).messageCount).toBeGreaterThan(0);
+  await expect.poll(async () => (await state()).isStreaming).toBe(false);
+  await user.prompt("Go on");
+  expect(pi.requests.at(-1).body).toContain("Round to cents");
+  expect(new Set(pi.keys())).toEqual(new Set(["work-key-111"]));
+});
+
 test("--model can name an account, and a bare model id still means Pi's own login", async () => {
   const { pi, user } = await withAccounts();
   await user.prompt("One");
