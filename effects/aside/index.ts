@@ -1,8 +1,20 @@
-import type { App, GoalServices } from "../../persistence/app.ts";
-import type { Briefing } from "../briefing.ts";
-import type { Guard } from "../guard/index.ts";
+import type { App, Handlers } from "../../persistence/app.ts";
+import type { AsideServices, Chat, ChatName } from "../../persistence/chats.ts";
 import { watchDelivery } from "./delivery.ts";
 
-export function asideEffects(app: App, _shared: { briefing: Briefing; goals: GoalServices; guard: Guard }) {
-  return { handlers: watchDelivery(app), services: {} };
+export function asideEffects(
+  app: App,
+  _shared: object,
+): { handlers: Handlers<"findDelivered" | "findSession">; services: AsideServices } {
+  const chats: Partial<Record<ChatName, Chat>> = {};
+  return {
+    handlers: watchDelivery(app),
+    services: {
+      async chat(name) {
+        const { SideChat } = await import("./chat.ts");
+        chats[name] ??= new SideChat(app, name);
+        return chats[name];
+      },
+    },
+  };
 }

@@ -1,5 +1,28 @@
 import type { App } from "../../persistence/app.ts";
+import type { AsideServices, ChatName } from "../../persistence/chats.ts";
+import { showQueue } from "./queue.ts";
 
-export function asideScreens(_app: App, _services: object) {
+const DESCRIPTIONS: Record<ChatName, string> = {
+  btw: "Ask about the main work without disturbing it",
+  side: "Open this project's side chat, which sees nothing of the main work",
+};
+
+export function asideScreens(app: App, services: AsideServices): Record<never, never> {
+  for (const name of ["btw", "side"] as const) {
+    app.command(name, {
+      description: DESCRIPTIONS[name],
+      // Not subcommands, or "/side clear the cache how?" would empty the chat.
+      words: {
+        promote: "Send the latest answer to the main work",
+        stop: "Stop the answer under way",
+        clear: "Empty this chat",
+      },
+      async run(args, ctx) {
+        const { runChat } = await import("./command.ts");
+        await runChat(app, await services.chat(name), args, ctx);
+      },
+    });
+  }
+  showQueue(app);
   return {};
 }

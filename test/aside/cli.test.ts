@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { measureBtwPrefix } from "../../scripts/bench/btw.ts";
+import { fail, hang, say } from "../../scripts/scripted/script.ts";
+import { startCli } from "../support/cli.ts";
+
+test("print mode writes the answer to stdout, and a failure to stderr with exit code 1", async () => {
+  const pi = await startCli({ script: [say(["Because ", "it truncates."]), fail("401 Bad key")] });
+  expect(await pi.run("-p", "/btw Why?")).toEqual({ stdout: "Because it truncates.\n", stderr: "", code: 0 });
+  const failed = await pi.run("-p", "/side Why?");
+  expect(failed).toEqual({ stdout: "", stderr: expect.stringMatching(/Bad key[\s\S]*\/side Why\?/), code: 1 });
+});
+
+test("print mode stays alive until a promoted answer has run", async () => {
+  const pi = await startCli({ script: [say("Use round."), say("Noted.")] });
+  const { stdout, code } = await pi.run("-p", "/btw Why?", "/btw promote");
+  expect([stdout, code]).toEqual([expect.stringMatching(/Promoted.*\nNoted\.\n$/), 0]);
+});
+
+test("print mode on an earlier session writes only the side answer", async () => {
+  const pi = await startCli({ script: [say("Main answer."), say("Side answer.")] });
+  await pi.run("-p", "Hello");
+  expect((await pi.run("-c", "-p", "/btw Why?")).stdout).toBe("Side answer.\n");
+});
+
+test("/side keeps what two processes write at once, for a third to see", async () => {
+  const pi = await startCli();
+  const both = Promise.withResolvers();
+  pi.script.otherwise = async ({ last }) => {
+    if (pi.requests.length === 2) both.resolve();
+    await both.promise;
+    return say(`Answer to ${last}`);
+  };
+  await Promise.all(["a", "b"].map((name) => pi.run("-p", ...[1, 2, 3].map((n) => `/side ${name}${n}`))));
+  await pi.run("-p", "/side last");
+  const answers = pi.requests.at(-1).messages.filter(({ role }) => role === "assistant");
+  expect(answers.map(({ text }) => text.slice(-2)).sort()).toEqual(["a1", "a2", "a3", "b1", "b2", "b3"]);
+});
+
+test("an answer that waits through kill -9 is shown, and goes once with the next prompt", async () => {
+  const pi = await startCli({ script: [hang, say("Use round."), say("Hi."), say("Noted.")] });
+  const rpc = pi.rpc();
+  await rpc.type("Work");
+  await pi.requested(1);
+  await rpc.type("/btw Why floor?");
+  await rpc.waitFor(({ message }) => message === "Use round.");
+  const promoting = rpc.type("/btw promote");
+  const { id } = await rpc.waitFor(({ method }) => method === "confirm");
+  rpc.write({ type: "extension_ui_response", id, confirmed: true });
+  await promoting;
+  expect((await rpc.status()).queue).toEqual({ waiting: 1 });
+  await rpc.kill();
+
+  const { stdout, stderr } = await pi.run("-c", "-p", "Hello");
+  expect(stderr).toMatch(/1 promoted side answer waiting.*\n1\. Why floor\?/);
+  expect([stdout, pi.requests.length]).toEqual(["Noted.\n", 4]);
+  expect(pi.requests[3].body.match(/Use round\./g)).toHaveLength(1);
+});
+
+test("nearly all of a /btw request on a long conversation is the main request's prefix", async () => {
+  const { bytes, share } = await measureBtwPrefix();
+  expect(bytes).toBeGreaterThan(200_000);
+  expect(share).toBeGreaterThan(0.99);
+});

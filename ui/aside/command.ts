@@ -1,0 +1,87 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { App } from "../../persistence/app.ts";
+import type { Chat, Exchange } from "../../persistence/chats.ts";
+import { setExitCode } from "../exit-code.ts";
+import { showPanel } from "../show-panel.ts";
+import { plain } from "../text.ts";
+import { ChatScreen } from "./chat-screen.ts";
+import { promotable, promote } from "./promote.ts";
+
+/** Of the free rows. The rest keeps the main work in view. */
+const PANEL_SHARE = 0.6;
+
+function exchangeText({ question, answer }: Exchange): string {
+  return plain(`Question: ${question}\n\n${answer}`);
+}
+
+/** Asks, and says how it went unless the panel is there to show it. */
+async function ask({ notify }: App, chat: Chat, question: string, ctx: ExtensionContext): Promise<void> {
+  const result = await chat.ask(question);
+  if (!result || chat.onChange) return;
+  const { answer, problem } = result;
+  const tui = ctx.mode === "tui";
+  if (answer) notify(ctx, tui ? `Your side answer is ready: /${chat.name} shows it.` : answer);
+  if (!problem) return;
+  const kept = tui ? `Your question is kept in /${chat.name}.` : `Not answered: /${chat.name} ${question}`;
+  notify(ctx, answer ? problem : `${problem}\n${kept}`, "error");
+  setExitCode(ctx, 1);
+}
+
+async function openPanel(app: App, chat: Chat, ctx: ExtensionContext, review?: Exchange): Promise<void> {
+  const scope = app.workflows.scope();
+  let room: number | undefined;
+  await showPanel(
+    ctx,
+    (host) =>
+      new ChatScreen(host, chat, {
+        review,
+        keys: app.settings.current.keys,
+        world: scope.world,
+        ask: (question) => void ask(app, chat, question, ctx),
+        promote: (exchange) => promote(chat.name, exchange, scope),
+        height() {
+          // `maxRows` is asked just before each frame, except when the panel covers the whole terminal.
+          const rows = room ?? host.tui.terminal.rows;
+          room = undefined;
+          return rows;
+        },
+      }),
+    {
+      signal: scope.signal,
+      maxRows(free) {
+        room = Math.max(10, Math.floor(free * PANEL_SHARE));
+        return room;
+      },
+    },
+  );
+}
+
+async function promoteLatest(app: App, chat: Chat, ctx: ExtensionContext): Promise<void> {
+  const scope = app.workflows.scope();
+  const latest = promotable(chat, scope.world());
+  if (ctx.mode === "tui") return openPanel(app, chat, ctx, latest);
+  // Without a UI nobody can be asked, and the command is the consent.
+  const agreed =
+    !ctx.hasUI ||
+    (await ctx.ui.confirm("Send this answer to the main work?", exchangeText(latest), { signal: scope.signal }));
+  if (!scope.signal.aborted) app.notify(ctx, agreed ? promote(chat.name, latest, scope) : "Nothing was promoted.");
+}
+
+/** `/btw` and `/side`. */
+export async function runChat(app: App, chat: Chat, args: string, ctx: ExtensionContext): Promise<void> {
+  const word = args.toLowerCase();
+  if (word === "stop") return chat.pending ? chat.stop() : app.notify(ctx, "No answer is under way.");
+  if (word === "clear") {
+    await chat.clear();
+    return app.notify(ctx, `The /${chat.name} chat is cleared.`);
+  }
+  if (word === "promote" || !args) chat.refresh();
+  if (word === "promote") return promoteLatest(app, chat, ctx);
+
+  const asking = args && ask(app, chat, args, ctx);
+  if (ctx.mode === "tui") return openPanel(app, chat, ctx);
+  // Print mode ends when the command returns. An RPC client should not wait for its response.
+  if (asking) return ctx.hasUI ? undefined : asking;
+  const latest = chat.thread.exchanges.at(-1);
+  app.notify(ctx, latest ? exchangeText(latest) : `Usage: /${chat.name} <question> | promote | stop | clear`);
+}
