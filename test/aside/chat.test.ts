@@ -2,8 +2,9 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { projectFile } from "../../persistence/project-store.ts";
+import { scriptedProvider } from "../../scripts/scripted/provider.ts";
 import { writeFiles } from "../../scripts/scripted/sandbox.ts";
-import { call, fail, hang, say } from "../../scripts/scripted/script.ts";
+import { call, fail, hang, Script, say, scriptedModel } from "../../scripts/scripted/script.ts";
 import { complete, turn } from "../support/goal.ts";
 import { startHost } from "../support/host.ts";
 import { asked, gate, hears } from "./support.ts";
@@ -95,6 +96,21 @@ describe.each(["btw", "side"])("/%s", (chat) => {
     expect(pi.notices).toEqual([{ level: "error", text: expect.stringContaining(`/${chat} Why floor?`) }]);
     expect(pi.requests).toHaveLength(script.length);
     expect((await asked(pi, `/${chat} Next?`, "Fine.")).body).not.toContain("Why floor?");
+  });
+
+  test("it works on a provider that an extension registered, with its key", async () => {
+    const keys = [];
+    const { provider } = scriptedProvider(new Script([say("From the extension.")]));
+    const streamSimple = (model, context, options) => {
+      keys.push(options.apiKey);
+      return provider.streamSimple(model, context, options);
+    };
+    const config = { api: "own-api", baseUrl: "own:", apiKey: "own-key", models: [scriptedModel()], streamSimple };
+    const pi = await startHost({ extensions: [(api) => api.registerProvider("own", config)] });
+    await pi.session.setModel(pi.session.modelRuntime.getModel("own", "scripted-model"));
+    await pi.type(`/${chat} Who answers?`);
+    await hears(pi, "From the extension.");
+    expect([keys, pi.requests]).toEqual([["own-key"], []]);
   });
 
   test("stop aborts the answer and gives the question back", async () => {

@@ -16,10 +16,11 @@ test("print mode stays alive until a promoted answer has run", async () => {
   expect([stdout, code]).toEqual([expect.stringMatching(/Promoted.*\nNoted\.\n$/), 0]);
 });
 
-test("print mode on an earlier session writes only the side answer", async () => {
+test("print mode asks about an earlier session, and writes the side answer first", async () => {
   const pi = await startCli({ script: [say("Main answer."), say("Side answer.")] });
   await pi.run("-p", "Hello");
-  expect((await pi.run("-c", "-p", "/btw Why?")).stdout).toBe("Side answer.\n");
+  expect((await pi.run("-c", "-p", "/btw Why?")).stdout).toMatch(/^Side answer\.\n/);
+  expect(pi.requests[1].body).toContain("Main answer.");
 });
 
 test("/side keeps what two processes write at once, for a third to see", async () => {

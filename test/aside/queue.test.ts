@@ -86,7 +86,7 @@ describe("the queue", () => {
     const { pi, reply } = await behindGoal("Promoted.");
     await pi.type("Mine first", "followUp");
     pi.script.add(turn(), complete);
-    reply(turn());
+    reply(carryOn());
     await expect.poll(() => delivered(pi)).toEqual(["Promoted."]);
     expect(pi.requests[2].last).toBe("Mine first");
   });
@@ -106,6 +106,25 @@ describe("the queue", () => {
     await pi.run("/goal resume");
     expect(delivered(pi)).toEqual(["Use round."]);
     expect((await pi.status()).goal.state).toBe("complete");
+  });
+
+  test("a pause just after the send stops the run before any request", async () => {
+    const pauses = (api) =>
+      api.on("input", async ({ text }) => {
+        if (text.includes("Use round.")) await pi.type("/goal pause");
+      });
+    const first = gate();
+    const pi = await startHost({ script: [first.step], extensions: [pauses] });
+    await pi.type("/goal Fix the cart");
+    await pi.requested(1);
+    await promoted(pi, "Use round.");
+    first.open(carryOn());
+    await hears(pi, /paused/i);
+    await pi.idle();
+    expect(pi.requests).toHaveLength(2);
+    pi.script.otherwise = complete;
+    await pi.run("/goal resume");
+    expect(delivered(pi)).toEqual(["Use round."]);
   });
 
   test("an answer whose own run fails is not sent again", async () => {

@@ -4,7 +4,7 @@ import { wasPromoted } from "../../machines/aside/chart.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { formatCost } from "../../machines/rules/format.ts";
 import { statusOf } from "../../machines/status.ts";
-import type { World } from "../../machines/world.ts";
+import { anyHas, type World } from "../../machines/world.ts";
 import type { Chat, Exchange } from "../../persistence/chats.ts";
 import type { Hint, Panel } from "../components/panel.ts";
 import { safelyTyped } from "../components/typed.ts";
@@ -28,7 +28,7 @@ export interface ChatOptions {
 }
 
 const END = Number.POSITIVE_INFINITY;
-const SIGHT = { btw: "sees the main work", side: "apart from the main work" };
+const SIGHT = { btw: "sees main", side: "does not see main" };
 
 /** The panel of `/btw` and `/side`. All that is worth keeping is in the thread, so closing it loses nothing. */
 export class ChatScreen implements Screen {
@@ -133,7 +133,8 @@ export class ChatScreen implements Screen {
     );
     const pinned = [...alert, ...said, ...input];
     return {
-      title: `/${name}`,
+      // The panel hides the editor, and Pi's spinner with it.
+      title: `/${name}${anyHas(world, "busy") ? theme.fg("muted", " · main is working") : ""}`,
       note: [SIGHT[name], "no tools", thread.cost > 0 && formatCost(thread.cost)].filter(Boolean).join(" · "),
       body: this.#transcript(width, (id) => wasPromoted(world.aside.context, id)),
       pinned,

@@ -33,5 +33,5 @@ export function promote(chat: ChatName, { id, question, answer }: Exchange, { se
     throw new Error("The answer has not been sent. It goes with your next prompt or resume.");
   if (position === 1 && aside.matches({ queued: "delivering" }))
     return "Promoted: the answer is going to the main work now.";
-  return `Promoted: the answer is number ${position} in the queue, and goes when the main work ends its turn.`;
+  return `Promoted: number ${position} in the queue. It goes when the running turn ends.`;
 }

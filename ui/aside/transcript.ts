@@ -8,8 +8,8 @@ const SHOWN = 50;
 const GUTTER = 2;
 
 const INTRODUCTIONS = {
-  btw: "Ask about the main work. It goes on undisturbed, and sees none of this unless you send it an answer.",
-  side: "A chat for this project, kept across restarts. It sees nothing of the main work.",
+  btw: "Ask about the main work. It goes on undisturbed, and sees none of this.",
+  side: "A chat for this project, apart from the main work and kept across restarts.",
 };
 
 /** Puts `mark` before the first line, and indents the rest to match. */

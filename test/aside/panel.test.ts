@@ -1,0 +1,102 @@
+import { describe, expect, test } from "vitest";
+import { call, fail, hang, report, say } from "../../scripts/scripted/script.ts";
+import { complete, turn } from "../support/goal.ts";
+import { hasTmux, startTerminal } from "../support/terminal.ts";
+import { gate } from "./support.ts";
+
+const long = Array.from({ length: 60 }, (_, index) => `Point ${index + 1}.`).join("\n");
+
+async function close(pi) {
+  pi.press("Escape");
+  await expect.poll(pi.screen).not.toMatch(/─ \/(btw|side) /);
+}
+
+describe.skipIf(!hasTmux)("the side panel", () => {
+  test("it shows beside a goal, promotes only what was read to its end, and Esc leaves the goal running", async () => {
+    const main = gate();
+    const pi = await startTerminal({ rows: 36, script: [main.step, say(long), complete] });
+    pi.type("/goal Fix the cart");
+    await pi.requested(1);
+    pi.type("/btw Why floor?");
+    await pi.shows(/Fix the cart[\s\S]*─ \/btw [\s\S]*Point 60\./);
+    pi.press("C-r");
+    await pi.shows(/Point 1\.[\s\S]*Read to the end/);
+    pi.press("Enter", "Down");
+    await pi.shows(/ 2-\d+ of 62[\s\S]*Read to the end/);
+    pi.press("End");
+    await pi.shows(/Point 60\.[\s\S]*enter send/);
+    pi.press("Enter");
+    await pi.shows(/1 side answer waiting[\s\S]*number 1 in the queue/);
+    pi.press("C-r");
+    await pi.shows("already promoted");
+    await close(pi);
+    main.open(turn());
+    await pi.requested(3);
+    expect(pi.requests[2].body).toContain("Point 60.");
+    await expect.poll(pi.screen).not.toContain("side answer waiting");
+  });
+
+  test("a failure and a stop keep the input, as do Esc and /reload", async () => {
+    const pi = await startTerminal({ script: [fail("401 Bad key"), hang, say("It truncates.")] });
+    pi.type("/side Why floor?");
+    await pi.shows(/Bad key[\s\S]*› Why floor\?/);
+    pi.press("Enter");
+    await pi.requested(2);
+    pi.press("C-c");
+    await pi.shows(/was stopped[\s\S]*› Why floor\?/);
+    pi.write(" Really?");
+    await close(pi);
+    pi.type("/reload");
+    await pi.shows("Reloaded");
+    pi.type("/side");
+    await pi.shows("› Why floor? Really?");
+    pi.press("Enter");
+    await pi.shows(/It truncates\.[\s\S]*ctrl\+r/);
+    expect(pi.requests[2].messages).toEqual([{ role: "user", text: "Why floor? Really?" }]);
+  });
+
+  test("an answer goes on behind a closed panel, and the keys can be changed", async () => {
+    const late = gate();
+    const settings = { keys: { promote: "ctrl+p", reviewConfirm: "ctrl+y" } };
+    const pi = await startTerminal({ settings, script: [late.step, say("Noted.")] });
+    pi.type("/btw Why floor?");
+    await pi.shows("Thinking…");
+    await close(pi);
+    late.open(say("It truncates."));
+    await pi.shows("Your side answer is ready");
+    pi.type("/btw");
+    await pi.shows("ctrl+p send answer");
+    pi.press("C-p");
+    await pi.shows("ctrl+y send");
+    pi.press("C-y");
+    await pi.shows("Noted.");
+  });
+
+  test("a main that needs the user comes through, and the panel comes back", async () => {
+    const main = gate();
+    const script = [main.step, say("It truncates."), report("ask", "Half up or half even?")];
+    const pi = await startTerminal({ script });
+    pi.type("/goal Fix the cart");
+    await pi.requested(1);
+    pi.type("/btw Why floor?");
+    await pi.shows("It truncates.");
+    main.open(call("question", { question: "Which currency?", options: [{ label: "Euro" }, { label: "Yen" }] }));
+    await pi.shows(/─ Question [\s\S]*Euro[\s\S]*Yen/);
+    pi.press("Enter");
+    await pi.shows(/It truncates\.[\s\S]*Main needs you: Half up or half even\?/);
+  });
+
+  test("Esc in the panel does not pause a goal that is waiting", async () => {
+    const pi = await startTerminal({
+      script: [report("wait", "CI is running.", { waitSeconds: 3000 }), say("For CI.")],
+    });
+    pi.type("/goal Fix the cart");
+    await pi.requested(1);
+    await pi.shows("CI is running");
+    pi.type("/btw Why wait?");
+    await pi.shows("For CI.");
+    await close(pi);
+    pi.type("/status --json");
+    await pi.shows('"state":"waiting"');
+  });
+});
