@@ -1,5 +1,7 @@
-import { describe, expect, test } from "vitest";
-import { call, fail, hang, report, say } from "../../scripts/scripted/script.ts";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { call, fail, hang, report, say, scriptedModel } from "../../scripts/scripted/script.ts";
 import { complete, turn } from "../support/goal.ts";
 import { hasTmux, startTerminal } from "../support/terminal.ts";
 import { gate } from "./support.ts";
@@ -34,6 +36,22 @@ describe.skipIf(!hasTmux)("the side panel", () => {
     await pi.requested(3);
     expect(pi.requests[2].body).toContain("Point 60.");
     await expect.poll(pi.screen).not.toContain("side answer waiting");
+  });
+
+  test("an answer shows as it streams, and cannot be promoted until it has ended", async () => {
+    const server = createServer((_request, response) => {
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta: { content: "The first half" } }] })}\n\n`);
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => server.close().closeAllConnections());
+    const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
+    const scripted = { baseUrl, api: "openai-completions", apiKey: "none", models: [scriptedModel()] };
+    const pi = await startTerminal({ agentFiles: { "models.json": { providers: { scripted } } } });
+    pi.type("/btw Why floor?");
+    await pi.shows(/The first half[\s\S]*ctrl\+c stop/);
+    pi.press("C-r");
+    await pi.shows("still on its way");
   });
 
   test("a failure and a stop keep the input, as do Esc and /reload", async () => {

@@ -34,6 +34,11 @@ test("the chat fits every size, and keeps its keys", () => {
   sweep(open({ draft: awkward, problem: awkward }).render, { heights, keeps: ["/btw", "ctrl+r", "esc"] });
 });
 
+test("a long question that failed does not hide the reason", () => {
+  const { render } = open({ draft: awkward.repeat(5), problem: "Bad key." });
+  sweep(render, { heights: [10], keeps: ["Bad key."] });
+});
+
 test("an answer under way fits every size", () => {
   sweep(open({ pending: exchange }).render, { heights, keeps: ["FINIS", "ctrl+c"] });
 });

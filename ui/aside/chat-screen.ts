@@ -4,12 +4,12 @@ import { wasPromoted } from "../../machines/aside/chart.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { formatCost } from "../../machines/rules/format.ts";
 import { statusOf } from "../../machines/status.ts";
-import { anyHas, type World } from "../../machines/world.ts";
+import type { World } from "../../machines/world.ts";
 import type { Chat, Exchange } from "../../persistence/chats.ts";
 import type { Hint, Panel } from "../components/panel.ts";
 import { safelyTyped } from "../components/typed.ts";
 import { isKey, keyFor, type Screen, type ScreenHost } from "../show-panel.ts";
-import { oneLine } from "../text.ts";
+import { oneLine, plain } from "../text.ts";
 import { hintFor, isBound, type PanelKeys } from "./keys.ts";
 import { promotable } from "./promote.ts";
 import { Review } from "./review.ts";
@@ -28,6 +28,8 @@ export interface ChatOptions {
 }
 
 const END = Number.POSITIVE_INFINITY;
+/** Of the panel's rows. More would push a failure's message out of a short panel. */
+const INPUT_SHARE = 0.2;
 const SIGHT = { btw: "sees main", side: "does not see main" };
 
 /** The panel of `/btw` and `/side`. All that is worth keeping is in the thread, so closing it loses nothing. */
@@ -51,7 +53,7 @@ export class ChatScreen implements Screen {
     this.#editor.focused = true;
     this.#editor.onSubmit = (text) => this.#submit(text);
     chat.onChange = () => {
-      if (this.#editor.getExpandedText() !== chat.thread.draft) this.#editor.setText(chat.thread.draft);
+      if (this.#editor.getExpandedText() !== chat.thread.draft) this.#editor.setText(plain(chat.thread.draft));
       host.tui.requestRender();
     };
     chat.onChange();
@@ -124,17 +126,10 @@ export class ChatScreen implements Screen {
     const said = text
       ? marked(theme.fg(colour, glyph), wrapTextWithAnsi(theme.fg(colour, oneLine(text)), width - 2))
       : [];
-    const input = marked(
-      theme.fg("accent", "›"),
-      this.#editor
-        .render(width - 2)
-        .slice(1, -1)
-        .map(safelyTyped),
-    );
-    const pinned = [...alert, ...said, ...input];
+    const pinned = [...alert, ...said, ...this.#input(width, Math.floor(height * INPUT_SHARE) || 1)];
     return {
       // The panel hides the editor, and Pi's spinner with it.
-      title: `/${name}${anyHas(world, "busy") ? theme.fg("muted", " · main is working") : ""}`,
+      title: `/${name}${world.turn.matches("running") ? theme.fg("muted", " · main is working") : ""}`,
       note: [SIGHT[name], "no tools", thread.cost > 0 && formatCost(thread.cost)].filter(Boolean).join(" · "),
       body: this.#transcript(width, (id) => wasPromoted(world.aside.context, id)),
       pinned,
@@ -142,6 +137,12 @@ export class ChatScreen implements Screen {
       hints: this.#hints(world, needed),
       scrollKeys: "↑↓",
     };
+  }
+
+  #input(width: number, rows: number): string[] {
+    const lines = this.#editor.render(width - 2).slice(1, -1);
+    const top = Math.max(0, lines.findIndex((line) => line.includes(CURSOR_MARKER)) + 1 - rows);
+    return marked(this.#host.theme.fg("accent", top > 0 ? "…" : "›"), lines.slice(top, top + rows).map(safelyTyped));
   }
 
   #hints({ aside }: World, needed: boolean): Hint[] {
