@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
 import { packageRoot } from "../../persistence/resources.ts";
+import { connectRpc } from "../../scripts/scripted/rpc.ts";
 import { createCliSandbox, piCli, type SandboxOptions } from "../../scripts/scripted/sandbox.ts";
 import { Script, type Step } from "../../scripts/scripted/script.ts";
 
@@ -50,25 +50,13 @@ export async function startCli(options: CliOptions = {}) {
     /** Starts `pi --mode rpc`. */
     rpc(...args) {
       const { child, kill } = start(["--mode", "rpc", ...args]);
-      const events = [];
-      createInterface({ input: child.stdout }).on("line", (line) => events.push(JSON.parse(line)));
-      const write = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
-      const waitFor = async (matches) => {
-        await expect.poll(() => events.some(matches)).toBe(true);
-        return events.find(matches);
-      };
-      const notices = () => events.filter(({ method }) => method === "notify").map(({ message }) => message);
-      const send = (message) => {
-        const id = crypto.randomUUID();
-        write({ id, ...message });
-        return waitFor((event) => event.type === "response" && event.id === id);
-      };
-      const type = (message) => send({ type: "prompt", message });
+      const rpc = connectRpc(child);
+      const notices = () => rpc.events.filter(({ method }) => method === "notify").map(({ message }) => message);
       const status = async () => {
-        await type("/status --json");
+        await rpc.type("/status --json");
         return JSON.parse(notices().findLast((notice) => notice.startsWith("{")));
       };
-      return { events, write, waitFor, notices, send, type, status, kill };
+      return { ...rpc, notices, status, kill };
     },
   };
 }

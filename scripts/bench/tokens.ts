@@ -1,0 +1,66 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { say } from "../scripted/script.ts";
+import { type Exchange, withBench } from "./pi.ts";
+import { printTable } from "./table.ts";
+import { type Driver, files, OBJECTIVE, workload } from "./workloads.ts";
+
+const CACHED_PRICE = 0.1;
+const TURNS = 20;
+
+function sharedPrefix(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+/** A 200 KB conversation, 5 prompts, the 20 turns, and one more prompt. */
+function run(driver: Driver, objective = OBJECTIVE) {
+  return withBench({ files, settings: { burst: { maxNudges: TURNS } } }, async ({ script, root, run }) => {
+    const work = workload(driver, TURNS, objective);
+    const chat = (text: string, index: number): Exchange => [text, `Answer ${index}.`];
+    const before = ["lorem ipsum ".repeat(17_067), ...Array(5).fill("What about this?")].map(chat);
+    script.add(...before.map(([, answer]) => say(answer)), ...work.steps, say("Answer 9."));
+    const session = join(root, "session.jsonl");
+    await run({ mode: "rpc", bare: driver === "typed", args: ["--session", session] }, [
+      ...before,
+      ...work.exchanges,
+      chat("Thanks.", 9),
+    ]);
+
+    // Without its closing brackets, a request is a prefix of the next.
+    const bodies = script.requests.map(({ body }) => body.slice(0, -2));
+    const shared = bodies.map((body, index) => sharedPrefix(bodies[index - 1] ?? "", body));
+    return {
+      // The first request only loads the conversation.
+      cost: bodies.reduce(
+        (sum, { length }, index) => sum + (index && length - (shared[index] ?? 0) * (1 - CACHED_PRICE)),
+        0,
+      ),
+      requests: bodies.length - 1,
+      prefixChanges: bodies.filter((_, index) => index > 0 && shared[index] !== bodies[index - 1]?.length).length,
+      atRest: Buffer.byteLength(bodies[0] ?? ""),
+      sessionBytes: statSync(session).size,
+    };
+  });
+}
+
+export async function benchTokens(): Promise<void> {
+  const [typed, goal, burst] = [await run("typed"), await run("goal"), await run("burst")];
+  const long = OBJECTIVE.repeat(160);
+  const [longTyped, longGoal] = [await run("typed", long), await run("goal", long)];
+  const row = (name: string, ours: typeof typed, bare: typeof typed): (string | number)[] => [
+    name,
+    `${(ours.cost / bare.cost).toFixed(3)}x`,
+    `${ours.requests} (bare ${bare.requests})`,
+    ours.prefixChanges,
+    ours.atRest - bare.atRest,
+    Math.round((ours.sessionBytes - bare.sessionBytes) / TURNS),
+  ];
+  printTable('Tokens, against bare Pi with a typed "go on"', [
+    ["Workload", "Cost", "Requests", "Prefix changes", "Bytes added at rest", "Session bytes added a turn"],
+    row("Goal", goal, typed),
+    row("Burst", burst, typed),
+    row("Goal of 32,000 characters", longGoal, longTyped),
+  ]);
+}
