@@ -1,7 +1,93 @@
-import type { App, GoalServices } from "../../persistence/app.ts";
+import { messageOf } from "../../machines/rules/errors.ts";
+import type { App, GoalServices, Handlers, Scope } from "../../persistence/app.ts";
+import type { PlanServices } from "../../persistence/modes.ts";
+import { modelText } from "../../persistence/resources.ts";
 import type { Briefing } from "../briefing.ts";
+import { gateOf } from "../gate.ts";
 import type { Guard } from "../guard/index.ts";
+import { placed, savePlan } from "./save.ts";
+import { createPlanTool, PLAN_TOOL } from "./tool.ts";
 
-export function planEffects(_app: App, _shared: { briefing: Briefing; goals: GoalServices; guard: Guard }) {
-  return { handlers: { syncTools() {}, savePlan() {}, answerPlan() {} }, services: {} };
+const READ_ONLY = ["read", "grep", "find", "ls"];
+const OURS = [PLAN_TOOL, "question"];
+/** In its "only" mode it hides the other tools behind scripts, which plan mode refuses. */
+const CODEMODE = "codemode";
+const NO_SHELL = "Plan mode is on, so shell commands do not run. Leave it with /plan off.";
+
+export function planEffects(
+  app: App,
+  { briefing, goals }: { briefing: Briefing; goals: GoalServices; guard: Guard },
+): { handlers: Handlers<"syncTools" | "savePlan" | "answerPlan">; services: PlanServices } {
+  const { pi, workflows, settings, notify } = app;
+  const gate = gateOf(app);
+  const tool = createPlanTool(app, briefing);
+
+  briefing.add("plan", {
+    key: ({ plan }) => (plan.hasTag("planning") ? "on" : null),
+    text: () => modelText("plan#brief"),
+    withdrawal: () => modelText("plan#withdrawn"),
+  });
+
+  pi.on("user_bash", () => {
+    if (!workflows.world().plan.hasTag("planning")) return;
+    return { result: { output: NO_SHELL, exitCode: 126, cancelled: false, truncated: false } };
+  });
+
+  function proposeAgain(ticket: string, { ctx, send, world }: Scope): void {
+    const { draft, task } = world().plan.context;
+    if (draft) send({ type: "plan.proposed", ticket, draft: placed(draft, task, ctx.cwd) });
+  }
+
+  return {
+    handlers: {
+      syncTools: gate.sync,
+      answerPlan: tool.answerPlan,
+      async savePlan(params, scope) {
+        const { ctx, job, send, world } = scope;
+        const [signal, path] = [job("plan"), world().plan.context.draft?.path];
+        try {
+          const outcome = await savePlan(goals, params, scope, signal);
+          if (outcome === "saved") notify(ctx, `Plan saved to ${path}`);
+          if (outcome !== "taken") return;
+          notify(ctx, `${path} has been taken meanwhile. Approve the plan again under its new name.`, "warning");
+          proposeAgain(params.ticket, scope);
+        } catch (error) {
+          if (signal.aborted) return;
+          const kept = "Plan mode stays on, and /plan shows the draft again.";
+          notify(ctx, `The plan was not saved: ${messageOf(error)}\n${kept}`, "error");
+          send({ type: "plan.failed", ticket: params.ticket });
+        }
+      },
+    },
+
+    services: {
+      install(look) {
+        tool.register(look);
+        gate.add({
+          name: "plan",
+          tools: [PLAN_TOOL],
+          isOn: ({ plan }) => plan.hasTag("planning"),
+          switches: ({ plan }) => Object.fromEntries(plan.context.lent.map((name) => [name, name !== CODEMODE])),
+          admits(name, origin, nested) {
+            if (settings.current.plan.allowTools.includes(name)) return true;
+            if (nested) return false;
+            return origin === "pi" ? READ_ONLY.includes(name) : origin === "ours" && OURS.includes(name);
+          },
+        });
+      },
+      obstacle: () =>
+        gate.originOf(PLAN_TOOL) === "ours"
+          ? null
+          : `Plan mode needs statecraft's ${PLAN_TOOL} tool. Add it to --tools, or turn off the package that has taken its name (pi config).`,
+      enter(task, ctx) {
+        const active = pi.getActiveTools();
+        const lent = READ_ONLY.filter((name) => !active.includes(name) && gate.originOf(name) === "pi");
+        const hidesThem = pi.getSettings().codemode?.mode === "only" && active.includes(CODEMODE);
+        if (hidesThem && !settings.current.plan.allowTools.includes(CODEMODE)) lent.push(CODEMODE);
+        workflows.request({ type: "plan.enter", task, lent });
+        if (workflows.world().turn.matches("running")) briefing.sync(ctx);
+      },
+      reopen: () => proposeAgain(crypto.randomUUID(), workflows.scope()),
+    },
+  };
 }

@@ -11,7 +11,7 @@ export type Draft = Static<typeof Draft>;
 
 export const Plan = Type.Object({
   task: Type.String(),
-  /** The read-only tools that were inactive before, and are so again afterwards. */
+  /** The tools that the mode switched on or off, and switches back afterwards. */
   lent: Type.Array(Type.String()),
   /** Kept until the user saves it or sends it back. */
   draft: Nullable(Draft),
@@ -153,6 +153,8 @@ export const planChart = setup({
               description: "The goal, if any, is prepared, and then the file is written.",
               tags: "busy",
               on: {
+                // The path was taken meanwhile, and the approval does not cover another.
+                "plan.proposed": { guard: "current", target: "approving", actions: "keepDraft" },
                 "plan.saved": [
                   { ...savedFor("implement"), actions: answer("plan#implement", true) },
                   { ...savedFor("goal"), actions: [answer("plan#goal", false), startGoal] },

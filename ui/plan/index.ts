@@ -1,5 +1,49 @@
-import type { App } from "../../persistence/app.ts";
+import { titleOf } from "../../machines/rules/plan-text.ts";
+import type { App, Handlers } from "../../persistence/app.ts";
+import type { PlanServices } from "../../persistence/modes.ts";
+import { briefLook } from "../components/tool-look.ts";
+import { registerPlanCommand } from "./command.ts";
+import { registerPlanFlag } from "./flag.ts";
+import { showPlanning } from "./indicator.ts";
 
-export function planScreens(_app: App, _services: object) {
-  return { reviewPlan() {} };
+const NO_UI = "Nothing was saved: approval needs a UI. Plan mode stays on; continue with `pi -c`, then /plan.";
+
+export function planScreens(app: App, services: PlanServices): Handlers<"reviewPlan"> {
+  const { workflows, notify } = app;
+  services.install(
+    briefLook(({ content }) => {
+      const body = typeof content === "string" ? content : "";
+      return { title: "plan", subject: body && titleOf(body), body };
+    }),
+  );
+  registerPlanCommand(app, services);
+  registerPlanFlag(app, services);
+
+  let shown: string | null = null;
+  workflows.subscribe((ctx) => {
+    const { plan } = workflows.world();
+    const task = plan.hasTag("planning") ? plan.context.task : null;
+    if (task === shown) return;
+    shown = task;
+    showPlanning(ctx, task);
+  });
+
+  return {
+    async reviewPlan({ ticket }, { ctx, job, send, world }) {
+      const { plan, goal } = world();
+      if (!plan.context.draft) return;
+      if (!ctx.hasUI) {
+        notify(ctx, plan.context.draft.content);
+        notify(ctx, NO_UI, "warning");
+        return send({ type: "plan.failed", ticket });
+      }
+      const signal = job("plan");
+      const { review } = await import("./review.ts");
+      const replaces = goal.matches("unfinished") ? goal.context.objective : undefined;
+      const { choice, draft, feedback } = await review(ctx, plan.context.draft, signal, replaces);
+      if (signal.aborted) return;
+      if (choice === "keep") send({ type: "plan.declined", ticket, draft, feedback });
+      else send({ type: "plan.approved", ticket, draft, choice });
+    },
+  };
 }

@@ -1,0 +1,39 @@
+import { linkSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { planPath } from "../machines/rules/plan-text.ts";
+import { insideProject } from "./project-path.ts";
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    // If the folder is unusable rather than missing, saving will say so.
+    return [];
+  }
+}
+
+/** The first unused name from now on, relative to the project. */
+export function freePlanPath(cwd: string, subject: string): string {
+  for (let at = Date.now(); ; at += 1000) {
+    const path = planPath(at, subject);
+    if (!namesIn(join(cwd, dirname(path))).includes(basename(path))) return path;
+  }
+}
+
+/** The file appears whole or not at all. False if the name is taken, even by a link that leads nowhere. */
+export function createPlanFile(cwd: string, path: string, content: string): boolean {
+  const folder = insideProject(cwd, dirname(path));
+  mkdirSync(folder, { recursive: true });
+  const draft = join(folder, `.${crypto.randomUUID()}.tmp`);
+  try {
+    writeFileSync(draft, content, { flag: "wx", flush: true });
+    // Unlike a rename, this never replaces a file.
+    linkSync(draft, join(folder, basename(path)));
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
+    throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

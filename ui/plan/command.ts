@@ -1,0 +1,65 @@
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { isGoalUnderWay } from "../../machines/admission.ts";
+import type { App } from "../../persistence/app.ts";
+import type { PlanServices } from "../../persistence/modes.ts";
+import { modelText } from "../../persistence/resources.ts";
+import { sendAsUser } from "./send.ts";
+
+const HELP = `/plan <task>   Plan it, read-only, until you approve
+/plan          Start planning; while planning, ask for the plan now
+/plan off      Leave without a plan; also exit, cancel`;
+
+const PAUSE = "Pause it and plan";
+
+export function registerPlanCommand({ pi, workflows, command, notify }: App, plan: PlanServices): void {
+  const isPlanning = (): boolean => workflows.world().plan.hasTag("planning");
+
+  async function say(text: string, ctx: ExtensionCommandContext): Promise<void> {
+    if (workflows.world().turn.matches("stopping")) await ctx.waitForIdle();
+    await sendAsUser(pi, text, ctx);
+  }
+
+  /** False if the user would rather keep the goal running. */
+  async function makeWay(ctx: ExtensionCommandContext): Promise<boolean> {
+    const world = workflows.world();
+    // In these cases entering is refused, with the reason.
+    if (!ctx.hasUI || world.semantic.hasTag("semantic") || world.handoff.matches("underWay")) return true;
+    if (!isGoalUnderWay(world)) return true;
+    const { signal } = workflows.scope();
+    const { used, limits } = world.goal.context;
+    const title = `A goal is running (turn ${used.turns}/${limits.turns}).`;
+    if ((await ctx.ui.select(title, [PAUSE, "Keep running"], { signal })) !== PAUSE || signal.aborted) return false;
+    workflows.send({ type: "goal.pause" });
+    return true;
+  }
+
+  async function enter(task: string, ctx: ExtensionCommandContext): Promise<void> {
+    const obstacle = plan.obstacle();
+    if (obstacle) throw new Error(obstacle);
+    if (!(await makeWay(ctx))) return;
+    plan.enter(task, ctx);
+    if (task) await say(task, ctx);
+    else notify(ctx, "Plan mode is on. Describe the task.");
+  }
+
+  function leave(ctx: ExtensionCommandContext): void {
+    // The model would otherwise go on with the task, and with all of its tools.
+    if (!ctx.isIdle()) ctx.abort();
+    workflows.send({ type: "plan.leave" });
+    notify(ctx, "Plan mode is off. No plan was saved.");
+  }
+
+  command("plan", {
+    description: "Plan a task read-only, then approve it or run it as a goal",
+    words: { off: "Leave without a plan", help: "Show usage" },
+    async run(args, ctx) {
+      const { plan: chart } = workflows.world();
+      if (/^(?:help|--help|-h)$/i.test(args)) return notify(ctx, HELP);
+      if (/^(?:off|exit|cancel)$/i.test(args)) return isPlanning() ? leave(ctx) : notify(ctx, "Plan mode is not on.");
+      if (!isPlanning()) return enter(args, ctx);
+      if (args) return say(args, ctx);
+      if (chart.matches({ planning: "proposed" })) return notify(ctx, "The plan awaits your answer.");
+      return chart.context.draft && ctx.isIdle() ? plan.reopen() : say(modelText("plan#now"), ctx);
+    },
+  });
+}

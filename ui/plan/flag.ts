@@ -1,0 +1,31 @@
+import { parseArgs } from "@earendil-works/pi-coding-agent";
+import { isGoalUnderWay } from "../../machines/admission.ts";
+import type { App } from "../../persistence/app.ts";
+import type { PlanServices } from "../../persistence/modes.ts";
+import { sendAsUser } from "./send.ts";
+
+export function registerPlanFlag({ pi, workflows, notify }: App, plan: PlanServices): void {
+  const { unknownFlags, help } = parseArgs(process.argv.slice(2));
+  const given = unknownFlags.get("plan");
+  // Pi exits if two packages declare one flag, so a command line that does not use ours is spared it.
+  if (/^pi(-rpc)?$/.test(process.title) && given === undefined && !help) return;
+  pi.registerFlag("plan", { description: "Start in plan mode", type: "boolean" });
+  // Pi takes the prompt that follows the flag for its value, and then drops it.
+  const task = typeof given === "string" && given !== "true" ? given.trim() : "";
+
+  pi.on("session_start", ({ reason }, ctx) => {
+    if (reason !== "startup" || !pi.getFlag("plan")) return;
+    // Whatever the session was doing, the user asked for the lock.
+    if (isGoalUnderWay(workflows.world())) workflows.send({ type: "goal.pause" });
+    workflows.send({ type: "semantic.leave" });
+    plan.enter(task, ctx);
+    const obstacle = plan.obstacle();
+    if (obstacle) notify(ctx, obstacle, "warning");
+    if (!task) return;
+    // This event follows every package's `session_start`.
+    const stopListening = pi.on("resources_discover", async () => {
+      stopListening();
+      await sendAsUser(pi, task, ctx);
+    });
+  });
+}

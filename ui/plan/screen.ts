@@ -1,0 +1,138 @@
+import type { Theme } from "@earendil-works/pi-coding-agent";
+import { Input, matchesKey, parseKey, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import type { Draft } from "../../machines/plan/chart.ts";
+import { titleOf } from "../../machines/rules/plan-text.ts";
+import { visible } from "../../machines/rules/visible.ts";
+import type { Hint, Panel } from "../components/panel.ts";
+import { flow } from "../components/row.ts";
+import { safelyTyped } from "../components/typed.ts";
+import { isKey, keyFor, type Screen, type ScreenHost } from "../show-panel.ts";
+import { oneLine } from "../text.ts";
+import { CHOICES, type Choice } from "./choices.ts";
+
+export interface Review {
+  /** "edit" asks for the editor, after which the screen comes back. */
+  choice: Choice | "edit";
+  draft: Draft;
+  feedback: string;
+}
+
+/** The source as it will be saved. Rendered Markdown would hide comments and link targets from the approver. */
+function planLines(content: string, width: number, theme: Theme): string[] {
+  return visible(content.trimEnd())
+    .split("\n")
+    .flatMap((line) => {
+      if (/^#+\s/.test(line)) return wrapTextWithAnsi(theme.bold(theme.fg("mdHeading", line)), width);
+      const lead = /^ {0,6}(?:\d{1,3}[.)]|[-*]) /.exec(line)?.[0] ?? "";
+      return wrapTextWithAnsi(line.slice(lead.length), width - lead.length).map(
+        (part, row) => (row === 0 ? theme.fg("mdListBullet", lead) : " ".repeat(lead.length)) + part,
+      );
+    });
+}
+
+/** `replaces` is the objective of an unfinished goal, which a new one would end. */
+export function approvalScreen({ theme, close }: ScreenHost<Review>, proposed: Draft, replaces?: string): Screen {
+  let draft = proposed;
+  let cursor = 0;
+  let field: { label: string; input: Input } | undefined;
+  let cache: { width: number; lines: string[] } | undefined;
+
+  function ask(label: string, value: string, submit: (text: string) => void): void {
+    const input = new Input();
+    input.focused = true;
+    // As a paste, which leaves the cursor at the end.
+    input.handleInput(`\x1b[200~${value}\x1b[201~`);
+    input.onEscape = () => {
+      field = undefined;
+    };
+    input.onSubmit = (text) => {
+      field = undefined;
+      submit(text.trim());
+    };
+    field = { label, input };
+  }
+
+  function choose(): void {
+    const choice = CHOICES[cursor]?.choice ?? "keep";
+    if (choice === "keep") ask("What should change?", "", (feedback) => close({ choice, draft, feedback }));
+    else close({ choice, draft, feedback: "" });
+  }
+
+  function changeCheck(): void {
+    ask("The check, or nothing for none", visible(draft.check ?? "").replaceAll("\n", "; "), (check) => {
+      draft = { ...draft, check: check || null };
+    });
+  }
+
+  function choices(width: number): string[] {
+    const items = CHOICES.map(({ label }, index) => {
+      const name = truncateToWidth(label, width - 4, "…");
+      const number = theme.fg("dim", String(index + 1));
+      return index === cursor
+        ? `${theme.fg("accent", "→")} ${number} ${theme.bold(theme.fg("accent", name))}`
+        : `  ${number} ${name}`;
+    });
+    return flow(items, width, "  ");
+  }
+
+  function panel(width: number): Panel {
+    if (cache?.width !== width) cache = { width, lines: planLines(draft.content, width, theme) };
+    const facts = [
+      `${theme.fg("muted", "Done when")}  ${draft.check ? `${visible(draft.check)} ${theme.fg("muted", "passes")}` : theme.fg("warning", "no check is set")}`,
+      `${theme.fg("muted", "Saved as")}   ${draft.path}`,
+    ];
+    // What does not fit on its one line is also above the plan, whole.
+    const cut = facts.filter((fact) => fact.includes("\n") || visibleWidth(fact) > width);
+    const body = [
+      ...cut.flatMap((fact) => wrapTextWithAnsi(fact, width)),
+      ...(cut.length > 0 ? [""] : []),
+      ...cache.lines,
+    ];
+    const startsGoal = ["goal", "fresh"].includes(CHOICES[cursor]?.choice ?? "");
+    const warning =
+      replaces && startsGoal ? [theme.fg("warning", `! Replaces the paused goal: ${oneLine(replaces)}`)] : [];
+    const actions = field ? [field.label, ...field.input.render(width).map(safelyTyped)] : choices(width);
+    const pinned = [...facts.map((fact) => fact.replaceAll("\n", " ↵ ")), ...actions, ...(field ? [] : warning)];
+
+    const [enter, esc] = [keyFor("tui.select.confirm"), keyFor("tui.select.cancel")];
+    const typing: Hint[] = [
+      [enter, "done"],
+      [esc, "back"],
+    ];
+    const choosing: Hint[] = [
+      ["←→", "select"],
+      [enter, "choose"],
+      ["e", "edit"],
+      ["c", "check"],
+      [esc, "keep planning"],
+    ];
+    return {
+      title: `Plan · ${oneLine(titleOf(draft.content))}`,
+      body,
+      pinned,
+      pinnedCursor: field ? undefined : facts.length + actions.findIndex((line) => line.includes("→")),
+      hints: field ? typing : choosing,
+      scrollKeys: "↑↓",
+    };
+  }
+
+  return {
+    panel,
+    handleInput(data) {
+      const key = parseKey(data) ?? "";
+      if (field) {
+        if (["up", "down", "pageUp", "pageDown"].includes(key)) return false;
+        field.input.handleInput(data);
+      } else if (isKey(data, "tui.select.cancel")) close({ choice: "keep", draft, feedback: "" });
+      else if (isKey(data, "tui.select.confirm")) choose();
+      // A digit only selects, so that one typed as the screen opens approves nothing.
+      else if (/^[1-5]$/.test(key)) cursor = Number(key) - 1;
+      else if (key === "right" || key === "tab") cursor = (cursor + 1) % CHOICES.length;
+      else if (key === "left" || matchesKey(data, "shift+tab")) cursor = (cursor + CHOICES.length - 1) % CHOICES.length;
+      else if (key === "e") close({ choice: "edit", draft, feedback: "" });
+      else if (key === "c") changeCheck();
+      else return false;
+      return true;
+    },
+  };
+}
