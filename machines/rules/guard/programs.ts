@@ -1,0 +1,141 @@
+import { Call } from "./call.ts";
+import { commandRules } from "./commands.ts";
+import { readFind } from "./find.ts";
+import { inlineCode, readCode, wipesData } from "./inline.ts";
+import { carries, mark, marksOf, replaceSecrets, secretsIn, UNKNOWN } from "./marks.ts";
+import { outputOf } from "./output.ts";
+import { isOwnSetting } from "./paths.ts";
+import type { Shell } from "./shell.ts";
+import { peel, type Wrapped } from "./wrappers.ts";
+
+const SHELL = /^((ba|z|da|k|a|fi)?sh)$/;
+
+/** Judges one simple command and whatever it would run in turn. Returns what it would print. */
+export function runProgram(shell: Shell, argv: string[], stdin: string): string {
+  const call = new Call(argv);
+  const wrapped = peel(call);
+  if (wrapped?.argv?.length || wrapped?.scripts?.some(Boolean)) {
+    // Only the words before the wrapped command are the wrapper's own.
+    const own = wrapped.argv?.length ? new Call(argv.slice(0, Math.max(1, argv.length - wrapped.argv.length))) : call;
+    shell.findings.add(commandRules(own), call);
+    return runWrapped(shell, wrapped, stdin);
+  }
+
+  const rules = [...commandRules(call), ...shell.files.change(call, stdin)];
+  if (call.name.startsWith("\ue000") && carries(call.name, "download")) rules.push("remote-code");
+  if (wipesData(call, stdin)) rules.push("database");
+  shell.findings.add(rules, call);
+  if (wrapped?.remote && call.name === "ssh") return runWrapped(shell, { scripts: [stdin], remote: true }, "");
+
+  const output =
+    runBuiltin(shell, call, stdin) ?? runCode(shell, call, stdin) ?? outputOf(call, stdin, shell.files.read);
+  return shell.findings.vouchesFor(call) ? output.replaceAll(mark("possible-secret"), UNKNOWN) : output;
+}
+
+function runWrapped(shell: Shell, { argv, scripts = [], remote }: Wrapped, stdin: string): string {
+  const output = shell.apart(
+    () => (argv?.length ? shell.command(argv, stdin) : "") + scripts.map((script) => shell.run(script, stdin)).join(""),
+  );
+  // A container's or server's environment is often a throwaway, so that is the user's to judge.
+  return remote ? output.replaceAll(mark("environment"), mark("possible-secret")) : output;
+}
+
+/** The commands that change the shell's own state, or build other commands. */
+function runBuiltin(shell: Shell, call: Call, stdin: string): string | undefined {
+  const { name, args, operands } = call;
+  const { files } = shell;
+  if (SHELL.test(name)) {
+    if (call.has("-n")) return "";
+    const [first = "-", ...rest] = operands;
+    if (call.has("-c")) return shell.apart(() => shell.run(first, stdin), rest.slice(1));
+    return shell.apart(() => shell.run(first === "-" || call.has("-s") ? stdin : files.read(first), ""), rest);
+  }
+  switch (name) {
+    case "cd":
+    case "pushd":
+      files.cwd = files.resolve(operands[0] === "-" ? files.place.cwd : (operands[0] ?? files.place.home));
+      return "";
+    case "popd":
+      files.cwd = files.place.cwd;
+      return "";
+    case "pwd":
+      return files.cwd;
+    case "dirname":
+      return operands[0]?.startsWith("/") ? files.resolve(`${operands[0]}/..`) : UNKNOWN;
+    case "realpath":
+      return files.resolve(operands[0] ?? UNKNOWN);
+    case "read":
+    case "mapfile":
+    case "readarray":
+      for (const [at, variable] of operands.entries()) {
+        // In `read name value`, the secret is in the value.
+        const line = stdin.includes("\ue000") ? stdin.trim() : UNKNOWN;
+        shell.set(variable, at === 0 && operands.length > 1 ? replaceSecrets(line, UNKNOWN) : line);
+      }
+      return "";
+    case "eval":
+      return shell.run(args.join(" "), stdin);
+    case "trap":
+      return shell.apart(() => shell.run(operands[0] ?? "", ""));
+    case "source":
+    case ".":
+      return shell.run(operands[0] === "/dev/stdin" ? stdin : files.read(operands[0] ?? ""), "");
+    case "xargs":
+    case "parallel":
+      return runForEach(shell, call, stdin);
+    case "find": {
+      const { found, commands } = readFind(call);
+      return commands.length > 0 ? commands.map((argv) => shell.command(argv, "")).join("") : found.join("\n");
+    }
+    case "fd":
+    case "fdfind": {
+      const at = args.findIndex((arg) => /^(-[xX]|--exec(-batch)?)$/.test(arg));
+      return at < 0 ? undefined : shell.command([...args.slice(at + 1), `${mark("listing")}/some`], "");
+    }
+  }
+  // A script that this same command line has just written.
+  const script = call.argv[0]?.includes("/") && name.endsWith(".sh") ? files.read(call.argv[0]) : UNKNOWN;
+  return script === UNKNOWN ? undefined : shell.apart(() => shell.run(script, stdin), args);
+}
+
+function runForEach(shell: Shell, call: Call, stdin: string): string {
+  const command = call.from(0);
+  if (command.length === 0) return stdin;
+  const items = (stdin.trim() || UNKNOWN)
+    .split(/\s+/)
+    .map((item) => (item === mark("listing") ? `${item}/some` : item));
+  const slot = new Call(call.argv.slice(0, -command.length)).values("-I")[0] ?? "{}";
+  if (call.name === "parallel" && command[0]?.includes(" "))
+    return shell.run(command[0].replaceAll(slot, marksOf(stdin)), "");
+  if (!command.some((word) => word.includes(slot))) return shell.command([...command, ...items], "");
+  return items
+    .map((item) =>
+      shell.command(
+        command.map((word) => word.replaceAll(slot, item)),
+        "",
+      ),
+    )
+    .join("");
+}
+
+function runCode(shell: Shell, call: Call, stdin: string): string | undefined {
+  const source = inlineCode(call, stdin);
+  if (source === undefined) return undefined;
+  const { files } = shell;
+  const code = readCode(source, call.name !== "perl" && call.has("-p", "--print"));
+  const atHome = (path: string): string => path.replace(/^~(?=\/|$)/, files.place.home);
+  const rules = [...code.rules, ...files.remove(code.removes.map(atHome), code.removes.length > 0)];
+  if (source.startsWith("\ue000") && carries(source, "download")) rules.push("remote-code");
+  // Code often builds a path from pieces, so the file's own name is enough.
+  const isOurs = (path: string): boolean =>
+    /^[\w./~-]*(statecraft|killeros)(-hooks)?\.json$/.test(path) ||
+    isOwnSetting(files.resolve(atHome(path)), files.place);
+  if (code.touches.some(isOurs)) rules.push("own-settings");
+  shell.findings.add(rules, call);
+
+  const filters = /^(perl|ruby)$/.test(call.name) && call.has("-p", "-n") && !call.has("-i");
+  const shown = [...code.shows, ...(filters ? call.operands : [])].map((path) => files.read(atHome(path))).join("");
+  const passed = source === stdin ? "" : secretsIn(stdin).map(mark).join("");
+  const ran = code.scripts.map((script) => shell.apart(() => shell.run(script, ""))).join("");
+  return marksOf(shown + passed + ran + (code.printsEnvironment ? mark("environment") : ""));
+}
