@@ -1,0 +1,74 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { clip } from "../../machines/rules/format.ts";
+import type { Finding } from "../../machines/rules/guard/findings.ts";
+import { isUnattended } from "../../machines/status.ts";
+import type { App } from "../../persistence/app.ts";
+
+export type Answer = "allowed" | "declined" | "unanswered" | "no-ui";
+
+export interface Request {
+  tool: string;
+  /** The command, or the file's path. */
+  subject: string;
+  findings: Finding[];
+}
+
+const NO = "No";
+const ONCE = "Yes, this once";
+const MAX_LINES = 6;
+
+/** Spelled out rather than dropped: the user must see all that they approve, and the terminal obey none of it. */
+function visible(text: string): string {
+  return text.replaceAll("\t", "  ").replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, (control) => `\\u{${control.codePointAt(0)?.toString(16)}}`);
+}
+
+const isCommand = ({ tool }: Request): boolean => tool === "bash" || tool === "powershell";
+
+function dialogText(request: Request): string {
+  const whole = visible(request.subject.trim());
+  const shown = clip(whole.split("\n", MAX_LINES).join("\n"), 360);
+  const reasons = [...Map.groupBy(request.findings, ({ rule }) => rule)].map(([rule, findings]) => {
+    // The part at fault may be in what was cut, or hidden behind a variable.
+    const unseen = findings.flatMap(({ subject }) => (subject && !shown.includes(subject) ? [subject] : []));
+    const parts = unseen.length > 0 ? `: ${clip(visible(unseen.join("; ")).replaceAll("\n", " "), 150)}` : ".";
+    return `It ${findings[0]?.reason} (${rule})${parts}`;
+  });
+  return [
+    `Shell guard: allow this ${isCommand(request) ? "command" : request.tool}?`,
+    "",
+    shown.replace(/^/gm, "  "),
+    ...(shown === whole ? [] : ["  (shortened; the call above shows all of it)"]),
+    "",
+    ...reasons,
+  ].join("\n");
+}
+
+/** Asks the user, one dialog at a time, and remembers what they allowed for the session. */
+export function createConfirmer(app: App): (request: Request, ctx: ExtensionContext) => Promise<Answer> {
+  const allowed = new Set<string>();
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function ask(request: Request, ctx: ExtensionContext): Promise<Answer> {
+    const key = `${request.tool} ${request.subject.trim()}`;
+    if (allowed.has(key)) return "allowed";
+    if (!ctx.hasUI) return "no-ui";
+
+    const always = `Yes, allow this ${isCommand(request) ? "command" : "file"} for the session`;
+    const timeout = isUnattended(app.workflows.status()) ? app.settings.current.guard.timeoutSeconds * 1000 : undefined;
+    // Pi's `timeout` draws the countdown, but ends just as Esc does; this tells the two apart.
+    const deadline = timeout ? AbortSignal.timeout(timeout) : undefined;
+    const signal = AbortSignal.any([deadline, ctx.signal].filter((each) => each !== undefined));
+    const choice = await app.workflows.askUser(`Allow ${clip(request.subject.trim(), 80)}?`, () =>
+      ctx.ui.select(dialogText(request), [NO, ONCE, always], { timeout, signal, blockedKind: "permission" }),
+    );
+    if (choice === always) allowed.add(key);
+    if (choice === ONCE || choice === always) return "allowed";
+    return choice === undefined && deadline?.aborted ? "unanswered" : "declined";
+  }
+
+  return (request, ctx) => {
+    const answer = queue.then(() => ask(request, ctx));
+    queue = answer.catch(() => {});
+    return answer;
+  };
+}

@@ -1,0 +1,79 @@
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { getAgentDir, type ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import type { Judgement, UserRules } from "../../machines/rules/guard/findings.ts";
+import { judgeCommand, judgeFile, judgeRules, withholdSecrets } from "../../machines/rules/guard/index.ts";
+import { type Place, resolvePath } from "../../machines/rules/guard/paths.ts";
+import { isObject } from "../../persistence/files.ts";
+import { modelText } from "../../persistence/resources.ts";
+
+type Input = Record<string, unknown>;
+
+function placeOf(cwd: string): Place {
+  const spelled = (path: string): string => resolvePath("/", resolve(path));
+  return { cwd: spelled(cwd), home: spelled(homedir()), agentDir: spelled(getAgentDir()) };
+}
+
+/** Where Pi's file tools look for `path`. Older releases also drop a leading `@`. */
+function located(path: unknown, cwd: string): string {
+  const given = String(path ?? ".").replace(/^@/, "");
+  return given.startsWith("file://") ? fileURLToPath(given) : resolve(cwd, given.replace(/^~(?=[\\/]|$)/, homedir()));
+}
+
+/** Follows links as far as the path exists, since `write` names files that do not exist yet. */
+function followed(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return dirname(path) === path ? path : join(followed(dirname(path)), basename(path));
+  }
+}
+
+export function judgeCall(tool: string, input: Input, cwd: string, user: UserRules): Judgement {
+  const place = placeOf(cwd);
+  if (tool === "bash") return judgeCommand(String(input.command), place, user);
+  if (tool === "powershell") return judgeRules(["powershell"], user);
+
+  const path = located(input.path, cwd);
+  const target = followed(path);
+  // Dotfile managers link these files elsewhere; under its other name it is still the same file.
+  const agentDir = getAgentDir();
+  const linked = [
+    ...["auth.json", "statecraft.json", "killeros.json", "statecraft"].map((name) => join(agentDir, name)),
+    ...["statecraft-hooks.json", "killeros-hooks.json"].map((name) => join(cwd, ".pi", name)),
+  ].filter((ours) => join(target, "/").startsWith(join(followed(ours), "/")));
+  return judgeFile(tool === "read" || tool === "grep" ? "read" : "write", [path, target, ...linked], place, user);
+}
+
+type Result = Pick<ToolResultEvent, "content" | "structuredContent" | "details">;
+
+/** A search's result without the lines from secret files, or undefined if it has none. */
+export function screenSearch(event: ToolResultEvent, cwd: string, user: UserRules): Result | undefined {
+  const { toolName, input, content, structuredContent, details } = event;
+  const place = placeOf(cwd);
+  // A secret file that the call named has been judged already, and perhaps approved.
+  const searched =
+    toolName === "bash"
+      ? judgeCommand(String(input.command), place, user).searches
+      : judgeCall(toolName, input, cwd, {}).verdict === "allow";
+  if (!searched) return undefined;
+
+  const folder = toolName === "bash" ? place.cwd : resolvePath("/", located(input.path, cwd));
+  let changed = false;
+  const screen = (text: string): string => {
+    const screened = withholdSecrets(text, folder, place, user, modelText("guard-withheld"));
+    changed ||= screened !== text;
+    return screened;
+  };
+  // Scripts get the output again as structured content, and a cut result keeps a copy in its details.
+  const screenField = <T>(holder: T, field: string): T =>
+    isObject(holder) && typeof holder[field] === "string" ? { ...holder, [field]: screen(holder[field]) } : holder;
+  const result = {
+    content: content.map((part) => screenField(part, "text")),
+    structuredContent: screenField(structuredContent, "output"),
+    details: isObject(details) ? { ...details, truncation: screenField(details.truncation, "content") } : details,
+  };
+  return changed ? result : undefined;
+}
