@@ -19,7 +19,9 @@ const MAX_LINES = 6;
 
 /** Spelled out rather than dropped: the user must see all that they approve, and the terminal obey none of it. */
 function visible(text: string): string {
-  return text.replaceAll("\t", "  ").replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, (control) => `\\u{${control.codePointAt(0)?.toString(16)}}`);
+  return text
+    .replaceAll("\t", "  ")
+    .replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, (control) => `\\u{${control.codePointAt(0)?.toString(16)}}`);
 }
 
 const isCommand = ({ tool }: Request): boolean => tool === "bash" || tool === "powershell";
@@ -37,7 +39,7 @@ function dialogText(request: Request): string {
     `Shell guard: allow this ${isCommand(request) ? "command" : request.tool}?`,
     "",
     shown.replace(/^/gm, "  "),
-    ...(shown === whole ? [] : ["  (shortened; the call above shows all of it)"]),
+    ...(shown === whole ? [] : ["  (shortened)"]),
     "",
     ...reasons,
   ].join("\n");
@@ -58,7 +60,7 @@ export function createConfirmer(app: App): (request: Request, ctx: ExtensionCont
     // Pi's `timeout` draws the countdown, but ends just as Esc does; this tells the two apart.
     const deadline = timeout ? AbortSignal.timeout(timeout) : undefined;
     const signal = AbortSignal.any([deadline, ctx.signal].filter((each) => each !== undefined));
-    const choice = await app.workflows.askUser(`Allow ${clip(request.subject.trim(), 80)}?`, () =>
+    const choice = await app.workflows.askUser(`Allow ${clip(visible(request.subject.trim()), 80)}?`, () =>
       ctx.ui.select(dialogText(request), [NO, ONCE, always], { timeout, signal, blockedKind: "permission" }),
     );
     if (choice === always) allowed.add(key);

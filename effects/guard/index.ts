@@ -24,7 +24,9 @@ const CAUSES: Record<Refusal["cause"], string> = {
   "no-ui": "The shell guard must ask about this command, and cannot in this mode",
 };
 
-const distinct = (findings: Finding[], describe: (finding: Finding) => string): string[] => [...new Set(findings.map(describe))];
+const distinct = (findings: Finding[], describe: (finding: Finding) => string): string[] => [
+  ...new Set(findings.map(describe)),
+];
 
 export function registerGuard(app: App): Guard {
   const { pi, settings } = app;
@@ -43,18 +45,26 @@ export function registerGuard(app: App): Guard {
     return { cause, findings };
   }
 
-  const switchedOffBy = (): string | undefined => settings.effective.find(({ path }) => path === "guard.enabled")?.source;
+  const switchedOffBy = (): string | undefined =>
+    settings.effective.find(({ path }) => path === "guard.enabled")?.source;
 
   pi.on("session_start", (_event, ctx) => {
     if (settings.current.guard.enabled) return;
-    app.notify(ctx, `The shell guard is off (set by ${switchedOffBy()}): the model's commands run unchecked.`, "warning");
+    app.notify(
+      ctx,
+      `The shell guard is off (set by ${switchedOffBy()}): the model's commands run unchecked.`,
+      "warning",
+    );
   });
 
   pi.on("tool_call", async ({ toolName, input }, ctx) => {
     const refusal = GUARDED_TOOLS.has(toolName) ? await vet(toolName, input as Record<string, unknown>, ctx) : null;
     if (!refusal) return undefined;
     const findings = distinct(refusal.findings, (finding) => modelText("guard-finding", { ...finding }));
-    return { block: true, reason: modelText("guard-refusal", { cause: modelText(`guard-${refusal.cause}`), findings: findings.join("\n") }) };
+    return {
+      block: true,
+      reason: modelText("guard-refusal", { cause: modelText(`guard-${refusal.cause}`), findings: findings.join("\n") }),
+    };
   });
 
   pi.on("tool_result", async (event, ctx) => {

@@ -5,9 +5,9 @@ import type { Verdict } from "../../machines/rules/guard/policy.ts";
 
 // The commands are only ever read as text. Never run them.
 
-const PLACE = { cwd: "/home/dev/work/app", home: "/home/dev", agentDir: "/home/dev/.pi/agent" };
+export const PLACE = { cwd: "/home/dev/work/app", home: "/home/dev", agentDir: "/home/dev/.pi/agent" };
 const FOLDER = join(import.meta.dirname, "../../test/guard/commands");
-export const COMMAND_SETS = ["seed-policy", "wider-policy"];
+export const COMMAND_SETS = ["seed-policy", "wider-policy", "fresh-1", "fresh-2", "fresh-3"];
 
 export function labelledCommands(set: string): { command: string; want: Verdict }[] {
   return readFileSync(join(FOLDER, `${set}.jsonl`), "utf8")

@@ -61,7 +61,7 @@ const VALUE_OPTIONS = byName({
   read: "-p -d -n -t -u",
   "psql|mysql|mariadb|mongosh|mongo|redis-cli": "-h -U -u -d -n -a --host",
   rsync: "-e --exclude --include",
-  "cp|mv|install|ln": "-t -m",
+  "cp|mv|install|ln|mkdir": "-t -m",
   curl: "-o -H -X -u -d -F -T --data --data-binary --form --upload-file",
 });
 

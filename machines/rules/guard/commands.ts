@@ -15,7 +15,11 @@ const forces = (call: Call): boolean =>
 function checksOutPaths(call: Call): boolean {
   if (call.has("-b", "-B", "--orphan", "--ours", "--theirs")) return false;
   const [, first = "", second] = call.operands;
-  return second !== undefined || call.args.slice(0, -1).includes("--") || /^\.|[/*]$|\.([a-z]{2,5}|[ch])$/.test(first);
+  return (
+    second !== undefined ||
+    call.args.slice(0, -1).includes("--") ||
+    /^\.|[/*]$|\.([a-z]{2,5}|[ch])$|(^|\/)([A-Z]\w+file|README|LICENSE)$/.test(first)
+  );
 }
 
 const signals = (call: Call): boolean => !call.args.includes("-0") && !call.has("--list") && call.args[0] !== "-l";
@@ -35,6 +39,10 @@ const rulesOf = lookUpIn<RuleId>([
   ["forced-clean", "git clean", (call) => call.has("-f", "--force") || call.mentions(/requireForce=false/i)],
   ["push", "git push"],
   ["push", "git subtree|lfs push"],
+  ["push", "jj git push"],
+  ["push", "hg|sl|gt push|submit"],
+  ["push", "svn commit|ci"],
+  ["git-discard", "hg|sl|svn revert|purge"],
   ["git-discard", "git checkout", checksOutPaths],
   ["git-discard", "git checkout|switch|checkout-index", flag("-f", "--force", "--discard-changes")],
   ["git-discard", "git restore", (call) => !call.has("-S", "--staged") || call.has("-W", "--worktree")],
@@ -49,7 +57,7 @@ const rulesOf = lookUpIn<RuleId>([
   ["git-drop", "git filter-branch|filter-repo|prune", unless("--analyze")],
   ["git-drop", "git-filter-repo|bfg"],
 
-  ["kill-by-port", "kill", kills("port-owner")],
+  ["kill-by-port", "kill|taskkill", kills("port-owner")],
   ["kill-by-port", "fuser", flag("-k", "--kill")],
   ["kill-by-port", "kill-port|killport|freeport"],
   ["kill-by-port", "fkill", word(/^:\d/)],
@@ -69,6 +77,7 @@ const rulesOf = lookUpIn<RuleId>([
   ["privilege", "sudo|sudoedit|doas|su|pkexec|runuser|run0"],
   ["permissions", "chmod", opensToAll],
   ["permissions", "chmod", ({ operands: [mode = ""] }) => /^0?[246][0-7]{3}$|\+[rwx]*s/.test(mode) && mode[0] !== "2"],
+  ["permissions", "mkdir|install", (call) => call.values("-m", "--mode").some((mode) => mode.endsWith("777"))],
   ["permissions", "chown", ({ operands }) => operands[0] === "777"],
 
   ["publish", "gh|glab pr|mr create|new|merge|close"],
@@ -86,9 +95,13 @@ const rulesOf = lookUpIn<RuleId>([
   ["publish", `${DOCKER} image|compose push`],
   ["publish", "dotnet nuget push"],
   ["publish", "mvn|mvnw|gradle|gradlew", word(/^(deploy|publish)$/)],
-  ["publish", "semantic-release|release-it"],
+  ["publish", "semantic-release|release-it|np"],
+  ["publish", "hub pull-request|merge"],
+  ["publish", "goreleaser|cargo release", unless("--snapshot")],
+  ["publish", "dart|flutter|mix|pod|mkdocs|eas", word(/^(publish|hex\.publish|push|gh-deploy|submit)$/)],
+  ["publish", "gh-pages"],
 
-  ["infrastructure", `${DOCKER} system|volume|container|image|network|builder prune`],
+  ["infrastructure", `${DOCKER} system|volume|container|image|network|builder|buildx prune|reset`],
   ["infrastructure", `${DOCKER} volume rm|remove`],
   ["infrastructure", `${DOCKER} rm|rmi|kill|stop`, ({ args }) => args.some((id) => carries(id, "listing"))],
   [
@@ -97,7 +110,8 @@ const rulesOf = lookUpIn<RuleId>([
     (call) => call.operands.includes("down") && call.mentions(/^(-v|--volumes)$/),
   ],
   ["infrastructure", "docker-compose down", word(/^(-v|--volumes)$/)],
-  ["infrastructure", "terraform|tofu|terragrunt destroy|apply|force-unlock"],
+  ["infrastructure", "terraform|tofu destroy|apply|force-unlock"],
+  ["infrastructure", "terragrunt|cdktf", word(/^(destroy|apply|deploy)$/)],
   ["infrastructure", "terraform|tofu state|workspace rm|delete"],
   [
     "infrastructure",
@@ -111,22 +125,30 @@ const rulesOf = lookUpIn<RuleId>([
   ["infrastructure", "aws s3 sync", flag("--delete")],
   [
     "infrastructure",
-    "gcloud|gsutil|az|doctl|fly|flyctl|heroku|vercel|wrangler|eksctl|kind|minikube",
-    word(/^(\w+:)?(delete|destroy|rm|remove)$/),
+    "gcloud|gsutil|az|doctl|fly|flyctl|heroku|vercel|wrangler|eksctl|kind|minikube|k3d|colima|multipass|virsh|netlify|firebase|railway|supabase|hcloud|argocd|flux|nomad|vault|bq|mc|s3cmd|sst|turso|neonctl",
+    word(/^(\w+:)?(delete|destroy|rm|rb|del|remove|purge|undefine)$/),
   ],
   ["infrastructure", "fly|flyctl|firebase|wrangler deploy"],
   ["infrastructure", "vercel|netlify", flag("--prod")],
   ["infrastructure", "rclone purge|delete|sync"],
 
   ["database", "dropdb|dropuser"],
-  ["database", "mysqladmin", word(/^drop$/)],
+  [
+    "database",
+    "mysqladmin|dotnet|dbmate|sqlx|diesel|goose|migrate|flyway|liquibase|drizzle-kit",
+    word(/^(drop|reset|drop-?[aA]ll)$/),
+  ],
+  ["database", "flyway clean"],
+  ["database", "redis-cli|valkey-cli del|unlink|DEL|UNLINK", word(/\ue000/)],
   ["database", "redis-cli|valkey-cli", word(/^flush(all|db)$/i)],
   ["database", "prisma|supabase migrate|db reset"],
   ["database", "prisma db push", flag("--force-reset", "--accept-data-loss")],
   [
     "database",
-    "rails|rake|php|artisan|heroku|mix|sequelize|sequelize-cli|typeorm",
-    word(/^((db|pg|schema|ecto)[:.](drop|reset|wipe|purge)|migrate:(fresh|reset|refresh))/),
+    "rails|rake|php|artisan|heroku|mix|sequelize|sequelize-cli|typeorm|console",
+    word(
+      /^((db|pg|schema|ecto|doctrine:database|doctrine:schema)[:.](drop|reset|wipe|purge)|migrate:(fresh|reset|refresh))/,
+    ),
   ],
   [
     "database",
@@ -147,7 +169,7 @@ const rulesOf = lookUpIn<RuleId>([
   ["system", "iptables|ip6tables", flag("-F", "--flush")],
   ["system", "ufw disable|reset"],
   ["system", "userdel|deluser"],
-  ["powershell", "pwsh|powershell"],
+  ["powershell", "pwsh|powershell|cmd", ({ args }) => args.length > 0],
 ]);
 
 export function isDryRun(call: Call): boolean {

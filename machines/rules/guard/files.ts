@@ -48,7 +48,7 @@ export class Files {
     if (isOwnSetting(path, this.place)) return ["own-settings"];
     if (carries(content, "sed") && this.#read.has(path)) return ["in-place-edit"];
     // A secret in a file with an ordinary name is one innocent `cat` away from being shown.
-    return secretRule(path, this.place) ? [] : secretsIn(content);
+    return secretsIn(content).length > 0 && !secretRule(path, this.place) ? ["secret-copy"] : [];
   }
 
   remove(names: string[], recursive: boolean): RuleId[] {
@@ -116,15 +116,12 @@ export class Files {
     const sources = [...call.operands];
     const target = call.values("-t")[0] ?? sources.pop() ?? "";
     return sources.flatMap((source) => {
-      const content = this.read(source);
-      const rules = this.write(target, content);
       // A copy of a secret file is a backup, unless the copy is the screen.
-      const backup = target.startsWith("/dev/") ? [] : (secretsIn(content) as RuleId[]);
+      const rules = this.write(target, this.read(source)).filter(
+        (rule) => rule !== "secret-copy" || target.startsWith("/dev/"),
+      );
       const wholeFolder = call.has("-r", "-R", "-a") && holdsOwnSettings(this.resolve(target), this.place);
-      return [
-        ...rules.filter((rule) => !backup.includes(rule)),
-        ...this.#touch([wholeFolder ? target : `${target}/${baseName(source)}`], wholeFolder),
-      ];
+      return [...rules, ...this.#touch([wholeFolder ? target : `${target}/${baseName(source)}`], wholeFolder)];
     });
   }
 }

@@ -4,7 +4,6 @@ import { isOwnSetting, type Place, resolvePath, secretRule } from "./paths.ts";
 import type { RuleId } from "./policy.ts";
 import { Shell } from "./shell.ts";
 
-
 export interface CommandJudgement extends Judgement {
   /** It prints lines from files that it does not name, so its output needs `withholdSecrets`. */
   searches: boolean;

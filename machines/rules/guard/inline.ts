@@ -1,6 +1,6 @@
 import { byName, type Call } from "./call.ts";
+import { UNKNOWN } from "./marks.ts";
 import { isSecretName } from "./paths.ts";
-import type { RuleId } from "./policy.ts";
 
 // A plain look into inline code. Strings and comments are set aside first, so that code which only mentions
 // a command is not taken for code that runs it.
@@ -14,6 +14,7 @@ const CODE_OPTIONS = byName({
 
 /** The code an interpreter is given on its command line or standard input; undefined if it runs a file. */
 export function inlineCode(call: Call, stdin: string): string | undefined {
+  if (call.name === "awk") return call.operands.find((program) => /system\(|ENVIRON/.test(program));
   const options = CODE_OPTIONS.get(call.name);
   if (!options) return undefined;
   if (call.args[0] === "eval" || call.args[0] === "-pe") return call.args.at(-1);
@@ -21,59 +22,83 @@ export function inlineCode(call: Call, stdin: string): string | undefined {
   return (call.operands[0] ?? "-") === "-" && !call.has("-m") ? stdin : undefined;
 }
 
-const STRING_OR_COMMENT = /("""|'''|`)((?:\\.|[^\\])*?)\1|(["'])((?:\\.|[^\\\n])*?)\3|(?<=^|\s)(?:#|\/\/)[^\n]*/gs;
-const PRINTS = /\b(p?print\w*|puts|pp?|echo|say|console\.\w+|stdout\.write|var_dump)\b[^\n;]*/g;
-const WHOLE_ENVIRONMENT =
-  /(?<!(keys|len|list|sorted)\(|\bin )(process\.env|os\.environ|Deno\.env\.toObject|\$_ENV|\bENV)\b(?!\??\.(?!items|values|copy|to_h|inspect)|\s*[[{])/;
-const ONE_VARIABLE =
-  /(?<!!|(bool|len|Boolean)\((os|process)\.)(?<!!process\.)(?:env\.(\w+)|(?:env|environ|environ\.get|getenv|ENV)[[(]§(\d+)§[^\])]*[\])])(?!\s*(\?\.|\.)length|\s*(\?(?!\?)|[!=]=|is |if )|\w)/g;
+const STRING_OR_COMMENT =
+  /(\bf)?(?:("""|'''|`)((?:\\.|[^\\])*?)\2|(["'])((?:\\.|[^\\\n])*?)\4)|(?<=^|\s)(?:#|\/\/)[^\n]*/gs;
 
-export interface CodeActions {
-  rules: RuleId[];
+/** The code with `§n§` for each string, followed by any expressions that the string interpolates. */
+function setAside(source: string, strings: string[]): string {
+  return source.replace(STRING_OR_COMMENT, (_all, format, quote, long?: string, _short?: string, short?: string) => {
+    const text = long ?? short;
+    if (text === undefined) return "";
+    const holes = format || quote === "`" ? (text.match(format ? /(?<=\{)[^{}]+/g : /(?<=\$\{)[^{}]+/g) ?? []) : [];
+    return [`§${strings.push(text) - 1}§`, ...holes.map((hole) => setAside(hole, strings))].join(" + ");
+  });
+}
+
+const PRINTS = /\b(p?print\w*|puts|pp|echo|say|console\.\w+|stdout\.write|var_dump)\b[^\n;]*/g;
+const WRITES = /\b(write\w*|append\w*|dump|unlink\w*|remove|rename\w*|copy\w*|rm\w*)\(/;
+const READS = /\b(open|read\w*|Path|Bun\.file|file_get_contents)\([^\n;)]*/g;
+const REMOVES_TREE =
+  /\b(rmtree|rm_rf?|remove_tree|removeSync|rimraf(\.sync)?)\b[( ][^\n;]*|\brm(dir)?(Sync)?\([^\n;]*recursive/g;
+const RUNS =
+  /\b(system|popen|Popen|shell_exec|(exec|execFile|spawn)Sync|(?<![§/]\.)exec|spawn|subprocess\.\w+)[( ]\s*(§\d+§|[[\],\s])+/g;
+
+const QUERIES = /\.(execute\w*|exec|query|raw|\$executeRaw\w*)\((text\()?§\d+§/g;
+
+const WHOLE_ENVIRONMENT =
+  /(?<!(keys|len|list|sorted)\(|\bin )(process\.env|os\.environ|Deno\.env\.toObject|\$_ENV|\bENV|getenv(?=\(\)))\b(?!\??\.(?!items|values|copy|to_h|inspect)|\s*[[{])/;
+const EACH_VARIABLE = /environ\.items\(\)|entries\(process\.env\)|ENV\.each\b|ENVIRON\[[a-z]/;
+const ONE_VARIABLE =
+  /(.{0,20}?)(?:env\.(?!get\b)(\w+)|(?:env|environ|\.get|getenv|ENV|ENVIRON)[[(]§(\d+)§[^\])]*[\])])(?=(.{0,8}))/g;
+const ASSIGNED_FROM_ENVIRONMENT = /\b(\w+) ?= ?((?:os\.(?:environ|getenv)|process\.env)[^\n;]*)/g;
+
+const isOnlyTested = (before = "", after = ""): boolean =>
+  /(!|typeof |\b(bool|len|Boolean)\()[\w.]*$/.test(before) ||
+  /^\s*(\??\.(length|starts[wW])|\[:\d\]|\?(?![?.])|[!=]=|is |else )/.test(after);
+
+function printsEnvironment(code: string, printed: string, strings: string[]): boolean {
+  // One step of following: `key = os.environ["KEY"]`, then `print(key)`.
+  const assigned = new Map([...code.matchAll(ASSIGNED_FROM_ENVIRONMENT)].map(([, name, value]) => [name, value]));
+  for (const name of /\{([\w, ]+)\} ?= ?process\.env/.exec(code)?.[1]?.match(/\w+/g) ?? []) assigned.set(name, `process.env.${name}`);
+  const shown = printed.replace(/(?<![.§\w])\w+/g, (name) => assigned.get(name) ?? name);
+  return (
+    (printed !== "" && EACH_VARIABLE.test(code)) ||
+    WHOLE_ENVIRONMENT.test(shown) ||
+    [...shown.matchAll(ONE_VARIABLE)].some(
+      ([, before, name, key, after]) =>
+        isSecretName(name ?? strings[Number(key)] ?? "") && !isOnlyTested(before, after),
+    )
+  );
+}
+
+interface CodeActions {
   printsEnvironment: boolean;
   /** Files that it reads, if it also prints. */
   shows: string[];
   /** Every string, if it writes or removes any file. */
   touches: string[];
+  /** Trees that it removes. */
   removes: string[];
+  wipesData: boolean;
+  /** Commands that it hands to the system. */
   scripts: string[];
 }
 
 export function readCode(source: string, printsResult: boolean): CodeActions {
   const strings: string[] = [];
-  const code = source.replace(STRING_OR_COMMENT, (_all, _long, long?: string, _short?: string, short?: string) => {
-    const text = long ?? short;
-    return text === undefined ? "" : `§${strings.push(text) - 1}§`;
-  });
-  const stringsIn = (text: string): string[] =>
-    [...text.matchAll(/§(\d+)§/g)].map(([, at]) => strings[Number(at)] ?? "");
-  const argumentsOf = (calls: RegExp): string[][] => (code.match(calls) ?? []).map(stringsIn);
-
+  const code = setAside(source, strings);
+  const argumentsOf = (calls: RegExp): string[][] =>
+    (code.match(calls) ?? []).map((call) => [...call.matchAll(/§(\d+)§/g)].map(([, at]) => strings[Number(at)] ?? ""));
   const printed = printsResult ? code : (code.match(PRINTS) ?? []).join("\n");
-  const printsVariable = [...printed.matchAll(ONE_VARIABLE)].some((found) =>
-    isSecretName(found[3] ?? strings[Number(found[4])] ?? ""),
-  );
-  const loopsOverEnvironment = printed !== "" && /environ\.items\(\)|entries\(process\.env\)|ENV\.each\b/.test(code);
-  const trees = argumentsOf(
-    /\b(rmtree|rm_rf?|remove_tree|removeSync|rimraf(\.sync)?)\b[( ][^\n;]*|\brm(dir)?(Sync)?\([^\n;]*recursive/g,
-  );
-  const writes = /\b(write\w*|append\w*|dump|unlink\w*|remove|rename\w*|copy\w*|rm\w*)\(/.test(
-    code.replace(PRINTS, ""),
-  );
+  const opened = argumentsOf(READS).filter(([, mode = "r"]) => !/^[wax]b?$/.test(mode));
+  const quoted = (text: string): string => `'${text.replaceAll("'", "")}'`;
   return {
-    rules: trees.length > 0 ? ["recursive-delete"] : [],
-    printsEnvironment: printsVariable || loopsOverEnvironment || WHOLE_ENVIRONMENT.test(printed),
-    shows: [
-      ...(printed
-        ? argumentsOf(/\b(open|read\w*|Path|file_get_contents)\([^\n;]*?§(?!, ?§\d+§\)\.write)\s*[,)]/g).flat()
-        : []),
-      ...(/dotenv_values|config\(\)/.test(printed) ? [".env"] : []),
-    ],
-    touches: writes ? strings : [],
-    removes: trees.flatMap((paths) => (paths.length === 1 ? paths : [])),
-    scripts: argumentsOf(
-      /\b(system|popen|Popen|shell_exec|(exec|execFile|spawn)Sync|(?<![§/]\.)exec|spawn|subprocess\.\w+)[( ]\s*(f?§\d+§|[[\],\s])+/g,
-    ).map((words) => (words.length > 1 ? words.map((text) => `'${text.replaceAll("'", "")}'`) : words).join(" ")),
+    printsEnvironment: printsEnvironment(code, printed, strings),
+    shows: [...(printed ? opened.flat() : []), ...(/dotenv_values|\)\.config\(\)/.test(printed) ? [".env"] : [])],
+    touches: WRITES.test(code.replace(PRINTS, "")) ? strings : [],
+    removes: argumentsOf(REMOVES_TREE).map((paths) => (paths.length === 1 ? (paths[0] as string) : UNKNOWN)),
+    wipesData: !strings.includes(":memory:") && argumentsOf(QUERIES).flat().some(wipes),
+    scripts: argumentsOf(RUNS).map((words) => (words.length > 1 ? words.map(quoted) : words).join(" ")),
   };
 }
 
@@ -81,7 +106,9 @@ const DATABASE_CLIENT = /^(psql|mysql|mariadb|sqlite3?|duckdb|mongosh|mongo|clic
 const WIPES =
   /\b(drop\s+(database|schema|table|keyspace|owned|column)|truncate\s+["\w]|delete\s+from\b(?![^;]*\bwhere\b)|update\s+\S+\s+set\b(?![^;]*\bwhere\b))|\.(dropDatabase|drop)\(|\.(deleteMany|remove)\(\s*(\{\s*\})?\s*\)/i;
 
+const wipes = (query: string): boolean => WIPES.test(query.replace(/'[^']*'|--\s.*/g, "''"));
+
 export function wipesData(call: Call, stdin: string): boolean {
   if (!DATABASE_CLIENT.test(call.name) || call.args.includes(":memory:")) return false;
-  return [...call.args, stdin].some((sql) => WIPES.test(sql.replace(/'[^']*'|--\s.*/g, "''")));
+  return [...call.args, stdin].some(wipes);
 }

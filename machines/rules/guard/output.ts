@@ -1,5 +1,5 @@
 import { byName, type Call, flag, lookUpIn, unless, word } from "./call.ts";
-import { mark, marksOf, replaceSecrets, UNKNOWN } from "./marks.ts";
+import { carries, mark, marksOf, replaceSecrets, UNKNOWN } from "./marks.ts";
 import { isSecretName } from "./paths.ts";
 
 const STORE = mark("secret-store");
@@ -22,6 +22,8 @@ const sourcesOf = lookUpIn<string>([
     (call) => !call.has("-f", "-F") && (bare(call) || (call.has("-p") && namesSecret(call))),
   ],
   [ENVIRONMENT, "jq", (call) => call.has("-n") && call.mentions(/^(env|\$ENV)$/)],
+  [ENVIRONMENT, "npm|pnpm|yarn run env"],
+  [ENVIRONMENT, "systemctl|tmux|launchctl show-environment|export"],
   [ENVIRONMENT, "ps", ({ args }) => /^[auxw]*e[auxw]*$/.test(args[0] ?? "")],
 
   [STORE, "gh|glab auth token"],
@@ -34,6 +36,11 @@ const sourcesOf = lookUpIn<string>([
   [STORE, "pass|gopass", ({ operands: [first = ""] }) => first === "show" || first.includes("/")],
   [STORE, "bw|keyring|dotenvx get"],
   [STORE, "secret-tool lookup"],
+  [STORE, "gpg|gpg2", flag("--export-secret-keys", "--export-secret-key", "--export-secret-subkeys")],
+  [STORE, "terraform|tofu state pull"],
+  [STORE, "pulumi", flag("--show-secrets")],
+  [STORE, "fly|flyctl auth token"],
+  [STORE, "railway variables", unless("--set")],
   [STORE, "security find-generic-password|find-internet-password", flag("-w", "-g")],
   [STORE, "vault read"],
   [STORE, "vault kv get"],
@@ -55,6 +62,7 @@ const sourcesOf = lookUpIn<string>([
       call.mentions(/^secrets?(\/|$)/) && call.values("-o", "--output").some((format) => !/^(name|wide)$/.test(format)),
   ],
   [STORE, "kubectl|oc config view", flag("--raw")],
+  [MAYBE, "gpg|gpg2|age", flag("-d", "--decrypt")],
   [MAYBE, "docker|podman inspect", word(/\.Env\b/)],
 
   [PORT, "lsof", flag("-i")],
@@ -65,6 +73,7 @@ const sourcesOf = lookUpIn<string>([
   [mark("download"), "base64", flag("-d", "-D", "--decode")],
   [mark("listing"), "ls|fd|fdfind"],
   [mark("listing"), "git ls-files"],
+  [mark("listing"), "grep|rg", flag("-l", "-L", "--files", "--files-with-matches")],
   [mark("listing"), "docker|podman ps|images", unless("-f", "--filter")],
 ]);
 
@@ -126,7 +135,7 @@ const hidesValues = lookUpIn<true>([
 function filesOf(call: Call, skip: number): string[] {
   if (skip === 1 && call.has("-e", "-f", "--regexp", "--expression", "--file") && call.name !== "jq")
     return call.operands;
-  return call.operands.slice(skip);
+  return call.operands.slice(skip + 2 * call.values("--arg", "--argjson").length);
 }
 
 /** `git show HEAD:.env`, `git diff .env` and their kin print the files they name. */
@@ -145,7 +154,13 @@ function searchMarks(call: Call, files: string[], read: (path: string) => string
   // Without file names in the output there is no telling afterwards which lines came from a secret file.
   const blind = call.has("-h", "--no-filename") && walks && wanted.length === 0 && files.includes(".");
   const asksForSecret = blind && programOf(call).some((pattern) => /secret|token|passw|api_?key/i.test(pattern));
-  return (walks || files.length > 1 ? mark("search") : "") + (asksForSecret ? MAYBE : "") + wanted.map(read).join("");
+  return (
+    (walks || files.length > 1 || files.some((file) => file.includes("*") || carries(file, "listing"))
+      ? mark("search")
+      : "") +
+    (asksForSecret ? MAYBE : "") +
+    wanted.map(read).join("")
+  );
 }
 
 /** What a program prints, as far as that can be known. `read` gives the same for a file. */
@@ -157,7 +172,8 @@ export function outputOf(call: Call, stdin: string, read: (path: string) => stri
       .slice(args[0]?.includes("%") ? 1 : 0)
       .join("\n")
       .replaceAll("\\n", "\n");
-  if (name === "which" || name === "command") return operands[0] ?? "";
+  if (name === "which" || name === "command") return `${operands[0]}\n`;
+  if (call.keys[1] === "git grep") return marksOf(gitFiles(call).map(read).join("") + mark("search"));
   if (name === "git" && gitFiles(call).length > 0) return marksOf(gitFiles(call).map(read).join(""));
   if (name === "dd")
     return args.some((arg) => arg.startsWith("of="))
@@ -175,7 +191,7 @@ export function outputOf(call: Call, stdin: string, read: (path: string) => stri
   const files = filesOf(call, skip);
   const input = files.length === 0 ? stdin : files.map((file) => (file === "-" ? stdin : read(file))).join("\n");
   if (name === "cat" || name === "tee") return input;
-  if (hidesValues(call).length > 0) return replaceSecrets(marksOf(input), UNKNOWN);
+  if (hidesValues(call).length > 0) return sources + replaceSecrets(marksOf(input), UNKNOWN);
   return (
     sources +
     marksOf(input) +

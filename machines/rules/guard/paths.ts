@@ -26,7 +26,7 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(`/(${patterns.map((p
 
 const NOT_SECRET = /[./_-](example|sample|template|tmpl|tpl|dist|defaults?|schema)(\b[^/]*)?$|\.(pub|md|[cm]?[jt]s)$/i;
 const SECRET_FILE = anyOf(
-  /\.env([.*_-][^/]*)?|\.dev\.vars|\.\*|\.e\w*\*/,
+  /\.env([.*_-][^/]*)?|\.dev\.vars|\.(en?)?\*/,
   /\.ssh(\/(?!known_hosts|config|authorized_keys|allowed_signers)[^/]+)?|id_(rsa|dsa|ecdsa|ed25519)/,
   /\.aws(\/(credentials|\*|sso\/cache\/.*))?|\.gnupg(\/private-keys.*)?/,
   /gcloud\/(\w*credentials\.\w+|access_tokens\.db)|\.azure\/\w*token\w*\.json/,
@@ -36,7 +36,7 @@ const SECRET_FILE = anyOf(
 );
 const POSSIBLE_SECRET_FILE = anyOf(
   /\.envrc|[^/]+\.env|\.npmrc|\.pypirc|\.my\.cnf|\.s3cfg|\.kube\/config|kubeconfig|\.docker\/config\.json/,
-  /\.?secrets?\.(ya?ml|json|toml|txt)|\.secrets|(credentials|client_secret[^/]*|service[-_]?account[^/]*)\.json/,
+  /\.?secrets\.(ya?ml|json|toml|txt)|\.secrets|[^/]*(credentials|client_secret|service[-_]?account|adminsdk|sa-key)[^/]*\.json/,
   /[^/]*\.(key|p12|pfx|tfstate)|(?![^/]*(cert|chain|pub|\bca\b|csr))[^/]*\.pem|secrets?[^/]*\.tfvars|terraform\.tfvars/,
   /run\/secrets\/.+|\.(bash|zsh)_history/,
 );

@@ -44,6 +44,7 @@ export const POLICY = {
   ),
 
   "possible-secret": confirm("shows something that often holds secrets", NAMES_ONLY),
+  "secret-copy": confirm("writes a secret into an ordinary file", NAMES_ONLY),
   push: confirm("pushes to a remote", "Commit locally, and say in your report that the push is left to do."),
   publish: confirm("publishes, releases or closes something for other people", LEAVE_IT),
   "in-place-edit": confirm("rewrites files in place, unseen", "Use the edit tool."),
@@ -70,7 +71,7 @@ export const POLICY = {
   database: confirm("wipes data in a database", "Work on a new scratch database, or leave this step to the user."),
   system: confirm("stops or reconfigures this machine or its services", LEAVE_IT),
   "own-settings": confirm("changes the guard's settings, hooks or approvals", "Tell the user which change you need."),
-  powershell: confirm("is PowerShell, which the guard cannot read", "Use the bash, read and edit tools."),
+  powershell: confirm("is for a Windows shell, which the guard cannot read", "Use the bash, read and edit tools."),
   unreadable: confirm("cannot be read as Bash", "Correct its syntax, or split it into simpler commands."),
 } satisfies Record<string, Rule>;
 

@@ -98,13 +98,15 @@ function runBuiltin(shell: Shell, call: Call, stdin: string): string | undefined
   return script === UNKNOWN ? undefined : shell.apart(() => shell.run(script, stdin), args);
 }
 
-function runForEach(shell: Shell, call: Call, stdin: string): string {
+function runForEach(shell: Shell, call: Call, input: string): string {
   const command = call.from(0);
+  const own = new Call(call.argv.slice(0, call.argv.length - command.length));
+  const stdin = own.values("-a").map(shell.files.read)[0] ?? input;
   if (command.length === 0) return stdin;
   const items = (stdin.trim() || UNKNOWN)
     .split(/\s+/)
     .map((item) => (item === mark("listing") ? `${item}/some` : item));
-  const slot = new Call(call.argv.slice(0, -command.length)).values("-I")[0] ?? "{}";
+  const slot = own.values("-I")[0] ?? "{}";
   if (call.name === "parallel" && command[0]?.includes(" "))
     return shell.run(command[0].replaceAll(slot, marksOf(stdin)), "");
   if (!command.some((word) => word.includes(slot))) return shell.command([...command, ...items], "");
@@ -124,8 +126,9 @@ function runCode(shell: Shell, call: Call, stdin: string): string | undefined {
   const { files } = shell;
   const code = readCode(source, call.name !== "perl" && call.has("-p", "--print"));
   const atHome = (path: string): string => path.replace(/^~(?=\/|$)/, files.place.home);
-  const rules = [...code.rules, ...files.remove(code.removes.map(atHome), code.removes.length > 0)];
+  const rules = files.remove(code.removes.map(atHome), code.removes.length > 0);
   if (source.startsWith("\ue000") && carries(source, "download")) rules.push("remote-code");
+  if (code.wipesData) rules.push("database");
   // Code often builds a path from pieces, so the file's own name is enough.
   const isOurs = (path: string): boolean =>
     /^[\w./~-]*(statecraft|killeros)(-hooks)?\.json$/.test(path) ||
@@ -136,6 +139,7 @@ function runCode(shell: Shell, call: Call, stdin: string): string | undefined {
   const filters = /^(perl|ruby)$/.test(call.name) && call.has("-p", "-n") && !call.has("-i");
   const shown = [...code.shows, ...(filters ? call.operands : [])].map((path) => files.read(atHome(path))).join("");
   const passed = source === stdin ? "" : secretsIn(stdin).map(mark).join("");
-  const ran = code.scripts.map((script) => shell.apart(() => shell.run(script, ""))).join("");
+  const fields = call.name === "awk" ? ` ${marksOf(stdin)}` : "";
+  const ran = code.scripts.map((script) => shell.apart(() => shell.run(script + fields, ""))).join("");
   return marksOf(shown + passed + ran + (code.printsEnvironment ? mark("environment") : ""));
 }

@@ -90,15 +90,15 @@ export class Shell implements Scope {
         this.apart(() => this.visit(node.body), [UNKNOWN]);
         this.#functions.set(node.name.value, node.body);
         return "";
-      case "For":
-        return (
-          (node.wordlist?.flatMap((word) => fields(word, this)) ?? [UNKNOWN])
-            .map((item) => {
-              this.set(node.name.value, item);
-              return this.visit(node.body, stdin);
-            })
-            .join("") || (node.wordlist?.length === 0 ? this.visit(node.body, stdin) : "")
-        );
+      case "For": {
+        const items = node.wordlist?.flatMap((word) => fields(word, this)) ?? [];
+        let output = "";
+        for (const item of items.length > 0 ? items : [UNKNOWN]) {
+          this.set(node.name.value, item);
+          output += this.visit(node.body, stdin);
+        }
+        return output;
+      }
       case "Word":
         expand(node, this);
         return "";

@@ -42,6 +42,7 @@ const WRAPPERS = byName<Peel>({
   "npm|pnpm|yarn|bun|bundle exec|dlx|x": runs(),
   "pnpm|yarn|bun rimraf|prisma|kill-port|changeset|lerna|wrangler|vercel": runs(-1),
   "yarn workspace": (call) => ({ argv: ["yarn", ...call.from(2)] }),
+  "yarn workspaces foreach": (call) => ({ argv: ["yarn", ...call.from(2)] }),
   "uv|poetry|pipenv|pipx|pdm|conda run": runs(),
   python: (call) => (call.args[0] === "-m" ? { argv: call.args.slice(1) } : undefined),
   "fnox|op|doppler|infisical|dotenvx|mise|aws-vault exec|run": (call, depth) => ({
