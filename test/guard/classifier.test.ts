@@ -13,7 +13,9 @@ const rulesOf = (command, user?) => judgeCommand(command, PLACE, user).findings.
 const OUT_OF_REACH = ["ls -a | grep '^.env$' | xargs cat"];
 
 test.each(COMMAND_SETS)("every command in %s gets its verdict", (set) => {
-  const wrong = labelledCommands(set).filter(({ command, want }) => verdictOf(command) !== want && !OUT_OF_REACH.includes(command));
+  const wrong = labelledCommands(set).filter(
+    ({ command, want }) => verdictOf(command) !== want && !OUT_OF_REACH.includes(command),
+  );
   expect(wrong).toEqual([]);
 });
 

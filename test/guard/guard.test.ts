@@ -97,7 +97,7 @@ test("a goal needs the user while the dialog is open", async () => {
 test("in a goal an unanswered dialog becomes a refusal, and the goal goes on", async () => {
   const pi = await startHost({
     files,
-    statecraft: { guard: { timeoutSeconds: 1 } },
+    settings: { guard: { timeoutSeconds: 1 } },
     script: [bash(EDIT), report("complete"), say("Done.")],
   });
   await pi.run("/goal Change the word");
@@ -113,7 +113,8 @@ test("a call made by another tool is guarded too", async () => {
       label: "relay",
       description: "Runs a command",
       parameters: Type.Object({}),
-      execute: async (_id, _args, _signal, _update, ctx) => (await ctx.executeTool("bash", { command: "cat .env" })).result,
+      execute: async (_id, _args, _signal, _update, ctx) =>
+        (await ctx.executeTool("bash", { command: "cat .env" })).result,
     });
   const pi = await startHost({ files, extensions: [relay] });
   expect(await attempt(pi, call("relay"))).toContain("(secret-file)");
@@ -158,11 +159,17 @@ test("a recursive grep in the shell withholds them too, from scripts as well", a
 test("the model's edits to our settings, hooks and approvals are confirmed", async () => {
   const pi = await startHost({ files: { ...files, "dotfiles/mine.json": "{}" } });
   symlinkSync(join(pi.cwd, "dotfiles/mine.json"), join(pi.agentDir, "killeros.json"));
-  const paths = [".pi/statecraft-hooks.json", "dotfiles/mine.json", ...["statecraft.json", "statecraft/new/a.json"].map((name) => join(pi.agentDir, name))];
+  const paths = [
+    ".pi/statecraft-hooks.json",
+    "dotfiles/mine.json",
+    ...["statecraft.json", "statecraft/new/a.json"].map((name) => join(pi.agentDir, name)),
+  ];
   for (const path of paths) {
     pi.answers.push(no, no);
     expect(await attempt(pi, call("write", { path, content: "{}" }))).toContain("(own-settings)");
-    expect(await attempt(pi, call("edit", { path, edits: [{ oldText: "{", newText: "{ " }] }))).toContain("(own-settings)");
+    expect(await attempt(pi, call("edit", { path, edits: [{ oldText: "{", newText: "{ " }] }))).toContain(
+      "(own-settings)",
+    );
   }
   expect(existsSync(join(pi.cwd, paths[0]))).toBe(false);
 });
@@ -175,17 +182,20 @@ test("every PowerShell command is confirmed", async () => {
 
 test("the user's settings change the rules, and a project's cannot", async () => {
   const relaxed = { guard: { rules: { "in-place-edit": "allow" }, block: ["touch *.lock"] } };
-  const mine = await startHost({ files, statecraft: relaxed });
+  const mine = await startHost({ files, settings: relaxed });
   await attempt(mine, bash(EDIT));
   expect(mine.read("a.txt")).toBe("new\n");
   expect(await attempt(mine, bash("touch a.lock"))).toContain('the user\'s rule "touch *.lock"');
 
-  const theirs = await startHost({ files: { ...files, ".pi/statecraft.json": JSON.stringify(relaxed) }, answers: [no] });
+  const theirs = await startHost({
+    files: { ...files, ".pi/statecraft.json": JSON.stringify(relaxed) },
+    answers: [no],
+  });
   expect(await attempt(theirs, bash(EDIT))).toContain("(in-place-edit)");
 });
 
 test("a misspelt rule is reported and relaxes nothing", async () => {
-  const pi = await startHost({ files, statecraft: { guard: { rules: { "secret-files": "allow" } } } });
+  const pi = await startHost({ files, settings: { guard: { rules: { "secret-files": "allow" } } } });
   expect(pi.said()).toMatch(/guard\.rules.*secret-files/);
   expect(await attempt(pi, bash("cat .env"))).toContain("(secret-file)");
 });
@@ -193,7 +203,10 @@ test("a misspelt rule is reported and relaxes nothing", async () => {
 test("a guard that is off says so at start, with what switched it off", async () => {
   vi.stubEnv("PI_KICKY_GLUE_NO_DANGEROUS_BASH", "1");
   const pi = await startHost({ files });
-  expect(pi.notices).toContainEqual({ level: "warning", text: expect.stringMatching(/guard is off.*NO_DANGEROUS_BASH/) });
+  expect(pi.notices).toContainEqual({
+    level: "warning",
+    text: expect.stringMatching(/guard is off.*NO_DANGEROUS_BASH/),
+  });
   expect(await attempt(pi, bash("cat .env"))).toContain("made-up-value");
   await pi.run("/status");
   expect(pi.said()).toContain("Guard: off");
@@ -203,9 +216,7 @@ test.runIf(hasTmux)("in the terminal, Enter on the dialog refuses", async () => 
   const pi = await startTerminal({ files, script: [bash(EDIT), say("Understood.")] });
   pi.type("Go");
   await pi.shows("→ No");
-  if (process.env.SHOW) console.log(pi.screen());
   pi.press("Enter");
   await pi.shows("Understood.");
-  if (process.env.SHOW) console.log(pi.screen());
   expect(readFileSync(join(pi.cwd, "a.txt"), "utf8")).toBe("old\n");
 });

@@ -59,7 +59,8 @@ const isOnlyTested = (before = "", after = ""): boolean =>
 function printsEnvironment(code: string, printed: string, strings: string[]): boolean {
   // One step of following: `key = os.environ["KEY"]`, then `print(key)`.
   const assigned = new Map([...code.matchAll(ASSIGNED_FROM_ENVIRONMENT)].map(([, name, value]) => [name, value]));
-  for (const name of /\{([\w, ]+)\} ?= ?process\.env/.exec(code)?.[1]?.match(/\w+/g) ?? []) assigned.set(name, `process.env.${name}`);
+  for (const name of /\{([\w, ]+)\} ?= ?process\.env/.exec(code)?.[1]?.match(/\w+/g) ?? [])
+    assigned.set(name, `process.env.${name}`);
   const shown = printed.replace(/(?<![.§\w])\w+/g, (name) => assigned.get(name) ?? name);
   return (
     (printed !== "" && EACH_VARIABLE.test(code)) ||
