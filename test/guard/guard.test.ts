@@ -106,6 +106,15 @@ test("in a goal an unanswered dialog becomes a refusal, and the goal goes on", a
   expect(pi.read("a.txt")).toBe("old\n");
 });
 
+test("a check that the user did not give with --check is guarded", async () => {
+  const pi = await startHost({ files, script: [report("complete"), say("Done.")] });
+  await pi.run("/goal Keep the key, verified by `grep API_KEY .env`");
+  expect(pi.said()).toContain("The shell guard blocks this command: it shows a file of secrets (secret-file).");
+  expect(pi.requests).toEqual([]);
+  await pi.run('/goal --check "grep API_KEY .env" Keep the key');
+  expect((await pi.status()).goal.state).toBe("complete");
+});
+
 test("a call made by another tool is guarded too", async () => {
   const relay = (api) =>
     api.registerTool({

@@ -41,6 +41,7 @@ const VALUE_OPTIONS = byName({
   timeout: "-s -k --signal --kill-after",
   "nice|ionice|watch": "-n -c",
   "time|stdbuf": "-f -o -i -e",
+  "nix-shell|vagrant": "-p -c --run --command",
   flock: "-w -c",
   exec: "-a",
   xargs: "-I -n -P -d -L -s -E -a --max-args --max-procs --delimiter",
@@ -93,6 +94,7 @@ export class Call {
     const takesValue = (option: string): boolean => ` ${valued} `.includes(` ${option} `);
     for (let at = 1, open = true; at < argv.length; at++) {
       const word = argv[at] as string;
+      if (at === 1 && this.name === "cargo" && word[0] === "+") continue; // A toolchain.
       if (!open || word[0] !== "-" || word === "-") {
         if (this.operands.length === 0) valued = VALUE_OPTIONS.get(`${this.name} ${word}`) ?? valued;
         this.operands.push(word);

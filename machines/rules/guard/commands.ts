@@ -72,6 +72,7 @@ const rulesOf = lookUpIn<RuleId>([
 
   ["in-place-edit", "sed", flag("-i", "-I", "--in-place")],
   ["in-place-edit", "perl|ruby", word(/^-[\dpnlaw]*i/)],
+  ["in-place-edit", "sd", (call) => call.operands.length > 2 && !call.has("-p", "--preview")],
   ["in-place-edit", "awk", (call) => call.values("-i").includes("inplace")],
 
   ["privilege", "sudo|sudoedit|doas|su|pkexec|runuser|run0"],
@@ -119,9 +120,10 @@ const rulesOf = lookUpIn<RuleId>([
     (c) => c.keys[1] !== "vagrant up",
   ],
   ["infrastructure", "kubectl|oc delete|drain"],
+  ["infrastructure", "kubectl|oc replace", flag("--force")],
   ["infrastructure", "kubectl|oc scale", (call) => call.values("--replicas").includes("0")],
   ["infrastructure", "helm uninstall|delete|rollback"],
-  ["infrastructure", "aws", ({ operands: [, verb = ""] }) => /^(rm|rb|(delete|terminate|purge)-.*)$/.test(verb)],
+  ["infrastructure", "aws", ({ operands: [, verb = ""] }) => /^(rm|rb|(delete|batch-delete|terminate|purge|deregister|stop)-.*)$/.test(verb)],
   ["infrastructure", "aws s3 sync", flag("--delete")],
   [
     "infrastructure",
@@ -165,6 +167,7 @@ const rulesOf = lookUpIn<RuleId>([
 
   ["system", "shutdown|reboot|poweroff|halt"],
   ["system", "systemctl stop|disable|mask|reboot|poweroff", unless("--user")],
+  ["system", "service|rc-service|launchctl", word(/^(stop|unload|bootout)$/)],
   ["system", "crontab", (call) => call.has("-r")],
   ["system", "iptables|ip6tables", flag("-F", "--flush")],
   ["system", "ufw disable|reset"],

@@ -49,9 +49,9 @@ export function withholdSecrets(output: string, folder: string, place: Place, us
     return rule !== undefined && user.rules?.[rule] !== "allow";
   };
   return output.replace(/^.+$/gm, (line) => {
-    for (const { index, 0: separator } of line.slice(0, 400).matchAll(/[:-](\d+[:-])?/g)) {
-      if (index > 0 && isSecret(line.slice(0, index))) return `${line.slice(0, index)}${separator} ${note}`;
-      if (separator.includes(":")) break;
+    for (const { index, 0: separator } of line.slice(0, 400).matchAll(/(?<![\s-])[:-](\d+[:-])?/g)) {
+      if (isSecret(line.slice(0, index))) return `${line.slice(0, index)}${separator} ${note}`;
+      if (separator.includes(":") || line[index + separator.length] === " ") break;
     }
     return line;
   });

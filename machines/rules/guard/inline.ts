@@ -35,7 +35,7 @@ function setAside(source: string, strings: string[]): string {
   });
 }
 
-const PRINTS = /\b(p?print\w*|puts|pp|echo|say|console\.\w+|stdout\.write|var_dump)\b[^\n;]*/g;
+const PRINTS = /\b(p?print\w*|puts|pp|echo|say|console\.\w+|stdout\.write|var_dump|p(?= [A-Z]))\b[^\n;]*/g;
 const WRITES = /\b(write\w*|append\w*|dump|unlink\w*|remove|rename\w*|copy\w*|rm\w*)\(/;
 const READS = /\b(open|read\w*|Path|Bun\.file|file_get_contents)\([^\n;)]*/g;
 const REMOVES_TREE =
@@ -47,9 +47,9 @@ const QUERIES = /\.(execute\w*|exec|query|raw|\$executeRaw\w*)\((text\()?§\d+§
 
 const WHOLE_ENVIRONMENT =
   /(?<!(keys|len|list|sorted)\(|\bin )(process\.env|os\.environ|Deno\.env\.toObject|\$_ENV|\bENV|getenv(?=\(\)))\b(?!\??\.(?!items|values|copy|to_h|inspect)|\s*[[{])/;
-const EACH_VARIABLE = /environ\.items\(\)|entries\(process\.env\)|ENV\.each\b|ENVIRON\[[a-z]/;
+const EACH_VARIABLE = /environ\.items\(\)|entries\(process\.env\)|ENV\.each\b|(ENVIRON|environ|process\.env)\[[a-z]\w*\](?! ?=)/;
 const ONE_VARIABLE =
-  /(.{0,20}?)(?:env\.(?!get\b)(\w+)|(?:env|environ|\.get|getenv|ENV|ENVIRON)[[(]§(\d+)§[^\])]*[\])])(?=(.{0,8}))/g;
+  /(.{0,20}?)(?:env\.(?!get\b)(\w+)|(?:env|environ|(?:env|environ|ENV)\.(?:get|fetch)|getenv|ENV|ENVIRON)[[(]§(\d+)§[^\])]*[\])])(?=(.{0,8}))/g;
 const ASSIGNED_FROM_ENVIRONMENT = /\b(\w+) ?= ?((?:os\.(?:environ|getenv)|process\.env)[^\n;]*)/g;
 
 const isOnlyTested = (before = "", after = ""): boolean =>

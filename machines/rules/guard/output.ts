@@ -94,40 +94,24 @@ const programOf = (call: Call): string[] =>
     ? call.values("-e", "--regexp", "--expression")
     : call.operands.slice(0, 1);
 
+/** A pattern such as `^[A-Z_]+=`, which cannot match past the `=`. */
+const matchesOnlyNames = (pattern: string): boolean =>
+  /^(\[\^#?=#?\]|\[[\w-]+\]|[\w*+|()^\\])+=?$/.test(pattern) && !/\\[SK]/.test(pattern);
+
+/** A script such as `s/=.+/=hidden/`. */
+const blanksValues = (script: string): boolean =>
+  /(^|;\s*)s(.)(\^?\\?\([^=]*(=[^=.]*)?\\?\))?=?(?<==.*)\.[*+]\$?\2[^&]*$/.test(script);
+
+const printsOnlyFirstField = (program: string): boolean =>
+  program.includes("print") && !/\$([02-9]|NF)|print\s*[;}]/.test(program.replace(/length\(\$\d\)/g, ""));
+
 /** Filters that let names, counts or a yes or no through, but no values. */
 const hidesValues = lookUpIn<true>([
-  [
-    true,
-    GREP,
-    flag("-q", "-c", "-l", "-L", "--quiet", "--count", "--files-with-matches", "--files-without-match", "--files"),
-  ],
-  [
-    true,
-    GREP,
-    (call) =>
-      call.has("-o") &&
-      programOf(call).every(
-        (pattern) => /^\^?(\[\^#?=#?\]|\[[\w-]+\]|\\w|[\w*+|()^\\])+=?$/.test(pattern) && !/\\[SK]/.test(pattern),
-      ),
-  ],
+  [true, GREP, flag("-q", "-c", "-l", "-L", "--quiet", "--count", "--files-with-matches", "--files")],
+  [true, GREP, (call) => call.has("-o") && programOf(call).every(matchesOnlyNames)],
   [true, "cut", (call) => call.values("-d")[0] === "=" && call.values("-f")[0] === "1"],
-  [
-    true,
-    "awk",
-    (call) =>
-      call.values("-F")[0] === "=" &&
-      /print/.test(call.operands[0] ?? "") &&
-      !/\$([02-9]|NF)|print\s*[;}]/.test((call.operands[0] ?? "").replace(/length\(\$\d\)/g, "")),
-  ],
-  [
-    true,
-    "sed",
-    (call) =>
-      call.has("-i", "--in-place") ||
-      programOf(call).some((script) =>
-        /(^|;\s*)s(.)(\^?\\?\([^=]*(=[^=.]*)?\\?\))?=?(?<==.*)\.[*+]\$?\2[^&]*$/.test(script),
-      ),
-  ],
+  [true, "awk", (call) => call.values("-F")[0] === "=" && programOf(call).some(printsOnlyFirstField)],
+  [true, "sed", (call) => call.has("-i", "--in-place") || programOf(call).some(blanksValues)],
   [true, "jq|yq", word(/^(.*\|\s*)?(keys(_unsorted)?(\[\])?|length|type|empty|has\(.*\))$/)],
   [true, "diff", flag("-q", "--brief")],
 ]);
@@ -190,7 +174,7 @@ export function outputOf(call: Call, stdin: string, read: (path: string) => stri
 
   const files = filesOf(call, skip);
   const input = files.length === 0 ? stdin : files.map((file) => (file === "-" ? stdin : read(file))).join("\n");
-  if (name === "cat" || name === "tee") return input;
+  if (name === "cat" || name === "tee" || (/^(head|tail|sort|uniq)$/.test(name) && carries(input, "listing"))) return input;
   if (hidesValues(call).length > 0) return sources + replaceSecrets(marksOf(input), UNKNOWN);
   return (
     sources +

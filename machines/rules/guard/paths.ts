@@ -35,7 +35,7 @@ const SECRET_FILE = anyOf(
   /proc\/[^/]+\/environ|etc\/g?shadow/,
 );
 const POSSIBLE_SECRET_FILE = anyOf(
-  /\.envrc|[^/]+\.env|\.npmrc|\.pypirc|\.my\.cnf|\.s3cfg|\.kube\/config|kubeconfig|\.docker\/config\.json/,
+  /\.envrc(\.\w+)?|[^/]+\.env|\.npmrc|\.pypirc|\.my\.cnf|\.s3cfg|\.kube\/config|kubeconfig|\.docker\/config\.json/,
   /\.?secrets\.(ya?ml|json|toml|txt)|\.secrets|[^/]*(credentials|client_secret|service[-_]?account|adminsdk|sa-key)[^/]*\.json/,
   /[^/]*\.(key|p12|pfx|tfstate)|(?![^/]*(cert|chain|pub|\bca\b|csr))[^/]*\.pem|secrets?[^/]*\.tfvars|terraform\.tfvars/,
   /run\/secrets\/.+|\.(bash|zsh)_history/,

@@ -33,17 +33,17 @@ const afterAssignments: Peel = (call) => ({
 
 const WRAPPERS = byName<Peel>({
   "env|sudo|cross-env": afterAssignments,
-  "doas|pkexec|run0|exec|builtin|nohup|setsid|nice|ionice|time|stdbuf|unbuffer|caffeinate|busybox|sshpass|xvfb-run|corepack|shx":
+  "doas|pkexec|run0|exec|builtin|nohup|setsid|nice|ionice|time|stdbuf|unbuffer|caffeinate|busybox|sshpass|xvfb-run|corepack|shx|fakeroot|chronic|strace|proxychains|wsl|winpty":
     runs(),
   command: (call) => (/^-[vV]$/.test(call.args[0] ?? "") ? undefined : { argv: call.from(0) }),
-  "timeout|chroot|taskset": runs(1),
+  "timeout|chroot|taskset|faketime|gosu": runs(1),
   flock: (call) => (call.args[1] === "-c" ? { scripts: call.values("-c") } : { argv: call.from(1) }),
   "npx|bunx|pnpx|uvx": (call) => (call.operands.length > 0 ? { argv: call.from(0) } : { scripts: call.values("-c") }),
-  "npm|pnpm|yarn|bun|bundle exec|dlx|x": runs(),
+  "npm|pnpm|yarn|bun|bundle|lerna|asdf|rbenv|pyenv exec|dlx|x": runs(),
   "pnpm|yarn|bun rimraf|prisma|kill-port|changeset|lerna|wrangler|vercel": runs(-1),
   "yarn workspace": (call) => ({ argv: ["yarn", ...call.from(2)] }),
   "yarn workspaces foreach": (call) => ({ argv: ["yarn", ...call.from(2)] }),
-  "uv|poetry|pipenv|pipx|pdm|conda run": runs(),
+  "uv|poetry|pipenv|pipx|pdm|conda|hatch|pixi|devbox|volta|railway run": runs(),
   python: (call) => (call.args[0] === "-m" ? { argv: call.args.slice(1) } : undefined),
   "fnox|op|doppler|infisical|dotenvx|mise|aws-vault exec|run": (call, depth) => ({
     argv: afterDashes(call) ?? call.from(depth),
@@ -54,6 +54,7 @@ const WRAPPERS = byName<Peel>({
   "git submodule foreach": runsInShell(),
   "git rebase": runsOption("-x", "--exec"),
   "su|runuser|script": runsOption("-c", "--command"),
+  "nix-shell|vagrant": runsOption("--run", "--command", "-c"),
   watch: runsInShell(),
   concurrently: (call) => ({ scripts: call.operands }),
   "tmux new|new-session|new-window|send-keys": (call) => ({
