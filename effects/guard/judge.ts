@@ -53,7 +53,7 @@ type Result = Pick<ToolResultEvent, "content" | "structuredContent" | "details">
 export function screenSearch(event: ToolResultEvent, cwd: string, user: UserRules): Result | undefined {
   const { toolName, input, content, structuredContent, details } = event;
   const place = placeOf(cwd);
-  // A secret file that the call named has been judged already, and perhaps approved.
+  // A secret file that the grep tool named has been judged already, and perhaps approved.
   const searched =
     toolName === "bash"
       ? judgeCommand(String(input.command), place, user).searches

@@ -63,6 +63,7 @@ test.each([
   ["env > /tmp/saved", "confirm"],
   ["echo $(if)", "confirm"],
   ["git reset --hard; echo 'open", "block"],
+  [`grep -o '${"\\w".repeat(40)}!' .env`, "block"],
   ["walk() { walk; }; walk", "allow"],
 ])("%j is %s", (command, want) => expect(verdictOf(command)).toBe(want));
 

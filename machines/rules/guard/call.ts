@@ -1,7 +1,7 @@
 import { baseName } from "./paths.ts";
 
 /** Spreads a table whose keys list alternatives: "npm|pnpm run" gives "npm run" and "pnpm run". */
-export function spell(pattern: string): string[] {
+function spell(pattern: string): string[] {
   return pattern
     .split(" ")
     .map((word) => word.split("|"))
@@ -24,7 +24,8 @@ const VALUE_OPTIONS = byName({
   "git restore": "-s --source",
   "git rebase": "-x --exec",
   "git commit|tag|stash|merge": "-m -F --message",
-  "git log|show|diff|grep": "-S -G -n -e --grep",
+  "git log|show|diff": "-S -G -n --grep",
+  "git grep": "-A -B -C",
   "gh|glab": "-R -X -t -b -f -F -q --repo --method --title --body --jq",
   "npm|pnpm|yarn|bun": "-w -C -F -m --workspace --prefix --filter --dir --cwd --registry --tag",
   pnpm: "-C -F --filter --dir",

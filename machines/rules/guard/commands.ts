@@ -1,5 +1,5 @@
 import { type Call, flag, lookUpIn, unless, word } from "./call.ts";
-import { carries } from "./marks.ts";
+import { carries, isUncertain } from "./marks.ts";
 import type { RuleId } from "./policy.ts";
 
 const NODE = "npm|pnpm|yarn|bun";
@@ -77,7 +77,7 @@ const rulesOf = lookUpIn<RuleId>([
 
   ["privilege", "sudo|sudoedit|doas|su|pkexec|runuser|run0"],
   ["permissions", "chmod", opensToAll],
-  ["permissions", "chmod", ({ operands: [mode = ""] }) => /^0?[246][0-7]{3}$|\+[rwx]*s/.test(mode) && mode[0] !== "2"],
+  ["permissions", "chmod", word(/^0?[46][0-7]{3}$|^[ua]*\+[rwx]*s$/)],
   ["permissions", "mkdir|install", (call) => call.values("-m", "--mode").some((mode) => mode.endsWith("777"))],
   ["permissions", "chown", ({ operands }) => operands[0] === "777"],
 
@@ -114,16 +114,17 @@ const rulesOf = lookUpIn<RuleId>([
   ["infrastructure", "terraform|tofu destroy|apply|force-unlock"],
   ["infrastructure", "terragrunt|cdktf", word(/^(destroy|apply|deploy)$/)],
   ["infrastructure", "terraform|tofu state|workspace rm|delete"],
-  [
-    "infrastructure",
-    "pulumi|cdk|serverless|sls|sam|vagrant destroy|up|deploy|remove|delete",
-    (c) => c.keys[1] !== "vagrant up",
-  ],
+  ["infrastructure", "pulumi|cdk|serverless|sls|sam destroy|up|deploy|remove|delete"],
+  ["infrastructure", "vagrant destroy"],
   ["infrastructure", "kubectl|oc delete|drain"],
   ["infrastructure", "kubectl|oc replace", flag("--force")],
   ["infrastructure", "kubectl|oc scale", (call) => call.values("--replicas").includes("0")],
   ["infrastructure", "helm uninstall|delete|rollback"],
-  ["infrastructure", "aws", ({ operands: [, verb = ""] }) => /^(rm|rb|(delete|batch-delete|terminate|purge|deregister|stop)-.*)$/.test(verb)],
+  [
+    "infrastructure",
+    "aws",
+    ({ operands: [, verb = ""] }) => /^(rm|rb|(delete|batch-delete|terminate|purge|deregister|stop)-.*)$/.test(verb),
+  ],
   ["infrastructure", "aws s3 sync", flag("--delete")],
   [
     "infrastructure",
@@ -141,7 +142,7 @@ const rulesOf = lookUpIn<RuleId>([
     word(/^(drop|reset|drop-?[aA]ll)$/),
   ],
   ["database", "flyway clean"],
-  ["database", "redis-cli|valkey-cli del|unlink|DEL|UNLINK", word(/\ue000/)],
+  ["database", "redis-cli|valkey-cli del|unlink|DEL|UNLINK", ({ args }) => args.some(isUncertain)],
   ["database", "redis-cli|valkey-cli", word(/^flush(all|db)$/i)],
   ["database", "prisma|supabase migrate|db reset"],
   ["database", "prisma db push", flag("--force-reset", "--accept-data-loss")],
@@ -157,12 +158,18 @@ const rulesOf = lookUpIn<RuleId>([
     "python|manage.py|django-admin",
     (call) => /manage\.py|django-admin/.test(call.argv.join()) && call.mentions(/^(flush|reset_db)$/),
   ],
+  ["database", "knex migrate:rollback", flag("--all")],
   ["database", "alembic downgrade base"],
   ["database", "pg_restore|mongorestore", flag("--clean", "--drop")],
 
   ["disk", "dd", (call) => call.args.some((operand) => operand.startsWith("of=") && isDevice(operand))],
-  ["disk", "mkfs|mke2fs|mkswap|wipefs|blkdiscard|shred", word(/^\/dev\/|\ue000/)],
+  [
+    "disk",
+    "mkfs|mke2fs|mkswap|wipefs|blkdiscard",
+    ({ args }) => args.some((arg) => arg.startsWith("/dev/") || isUncertain(arg)),
+  ],
   ["disk", "fdisk|sfdisk|sgdisk|parted", (call) => call.mentions(DEVICE) && !call.mentions(/^(-l|--list|-p|print)$/)],
+  ["disk", "shred", word(DEVICE)],
   ["disk", "diskutil", word(/^(erase|zero|partition|secureErase)/i)],
 
   ["system", "shutdown|reboot|poweroff|halt"],

@@ -4,7 +4,7 @@ import { isOwnSetting, type Place, resolvePath, secretRule } from "./paths.ts";
 import type { RuleId } from "./policy.ts";
 import { Shell } from "./shell.ts";
 
-export interface CommandJudgement extends Judgement {
+interface CommandJudgement extends Judgement {
   /** It prints lines from files that it does not name, so its output needs `withholdSecrets`. */
   searches: boolean;
 }
@@ -18,9 +18,8 @@ export function judgeCommand(command: string, place: Place, user: UserRules = {}
     // Too deep or too long to follow. What was found before that still counts.
     findings.add(["unreadable"]);
   }
-  const secrets = secretsIn(shown);
-  findings.add(secrets);
-  return { ...findings.worst, searches: carries(shown, "search") && secrets.length === 0 };
+  findings.add(secretsIn(shown));
+  return { ...findings.worst, searches: carries(shown, "search") };
 }
 
 export function judgeRules(rules: RuleId[], user: UserRules): Judgement {

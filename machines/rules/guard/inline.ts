@@ -47,7 +47,8 @@ const QUERIES = /\.(execute\w*|exec|query|raw|\$executeRaw\w*)\((text\()?§\d+§
 
 const WHOLE_ENVIRONMENT =
   /(?<!(keys|len|list|sorted)\(|\bin )(process\.env|os\.environ|Deno\.env\.toObject|\$_ENV|\bENV|getenv(?=\(\)))\b(?!\??\.(?!items|values|copy|to_h|inspect)|\s*[[{])/;
-const EACH_VARIABLE = /environ\.items\(\)|entries\(process\.env\)|ENV\.each\b|(ENVIRON|environ|process\.env)\[[a-z]\w*\](?! ?=)/;
+const EACH_VARIABLE =
+  /environ\.items\(\)|entries\(process\.env\)|ENV\.each\b|(ENVIRON|environ|process\.env)\[[a-z]\w*\](?! ?=)/;
 const ONE_VARIABLE =
   /(.{0,20}?)(?:env\.(?!get\b)(\w+)|(?:env|environ|(?:env|environ|ENV)\.(?:get|fetch)|getenv|ENV|ENVIRON)[[(]§(\d+)§[^\])]*[\])])(?=(.{0,8}))/g;
 const ASSIGNED_FROM_ENVIRONMENT = /\b(\w+) ?= ?((?:os\.(?:environ|getenv)|process\.env)[^\n;]*)/g;

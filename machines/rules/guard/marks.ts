@@ -22,8 +22,13 @@ export const mark = (origin: Origin): string => `\ue000${origin}\ue001`;
 export const UNKNOWN: string = mark("unknown");
 
 export function carries(text: string, origin: Origin): boolean {
-  return text.includes("\ue000") && text.includes(mark(origin));
+  return isUncertain(text) && text.includes(mark(origin));
 }
+
+export const isUncertain = (text: string): boolean => text.includes("\ue000");
+
+/** A download itself, not some text that only has one inside it. */
+export const isDownload = (text: string): boolean => text.startsWith("\ue000") && carries(text, "download");
 
 export function secretsIn(text: string): Secret[] {
   return SECRETS.filter((secret) => carries(text, secret));

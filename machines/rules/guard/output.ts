@@ -126,7 +126,7 @@ function filesOf(call: Call, skip: number): string[] {
 function gitFiles(call: Call): string[] {
   const [verb = "", ...rest] = call.operands;
   const prints = /^(show|diff|blame|cat-file|grep)$/.test(verb) || (verb === "log" && call.has("-p", "--patch"));
-  if (!prints || call.has("--stat", "--name-only", "--name-status", "--quiet", "-l", "-e")) return [];
+  if (!prints || call.has("--stat", "--name-only", "--name-status", "--quiet", "-l")) return [];
   return rest
     .slice(verb === "grep" ? 1 : 0)
     .flatMap((path) => (/^:[!^(]/.test(path) ? [] : [path.replace(/^[^:]*:/, "")]));
@@ -174,7 +174,8 @@ export function outputOf(call: Call, stdin: string, read: (path: string) => stri
 
   const files = filesOf(call, skip);
   const input = files.length === 0 ? stdin : files.map((file) => (file === "-" ? stdin : read(file))).join("\n");
-  if (name === "cat" || name === "tee" || (/^(head|tail|sort|uniq)$/.test(name) && carries(input, "listing"))) return input;
+  if (name === "cat" || name === "tee" || (/^(head|tail|sort|uniq)$/.test(name) && carries(input, "listing")))
+    return input;
   if (hidesValues(call).length > 0) return sources + replaceSecrets(marksOf(input), UNKNOWN);
   return (
     sources +

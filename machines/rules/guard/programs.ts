@@ -2,7 +2,7 @@ import { Call } from "./call.ts";
 import { commandRules } from "./commands.ts";
 import { readFind } from "./find.ts";
 import { inlineCode, readCode, wipesData } from "./inline.ts";
-import { carries, mark, marksOf, replaceSecrets, secretsIn, UNKNOWN } from "./marks.ts";
+import { isDownload, isUncertain, mark, marksOf, replaceSecrets, secretsIn, UNKNOWN } from "./marks.ts";
 import { outputOf } from "./output.ts";
 import { isOwnSetting } from "./paths.ts";
 import type { Shell } from "./shell.ts";
@@ -22,7 +22,7 @@ export function runProgram(shell: Shell, argv: string[], stdin: string): string 
   }
 
   const rules = [...commandRules(call), ...shell.files.change(call, stdin)];
-  if (call.name.startsWith("\ue000") && carries(call.name, "download")) rules.push("remote-code");
+  if (isDownload(call.name)) rules.push("remote-code");
   if (wipesData(call, stdin)) rules.push("database");
   shell.findings.add(rules, call);
   if (wrapped?.remote && call.name === "ssh") return runWrapped(shell, { scripts: [stdin], remote: true }, "");
@@ -69,7 +69,7 @@ function runBuiltin(shell: Shell, call: Call, stdin: string): string | undefined
     case "readarray":
       for (const [at, variable] of operands.entries()) {
         // In `read name value`, the secret is in the value.
-        const line = stdin.includes("\ue000") ? stdin.trim() : UNKNOWN;
+        const line = isUncertain(stdin) ? stdin.trim() : UNKNOWN;
         shell.set(variable, at === 0 && operands.length > 1 ? replaceSecrets(line, UNKNOWN) : line);
       }
       return "";
@@ -110,14 +110,8 @@ function runForEach(shell: Shell, call: Call, input: string): string {
   if (call.name === "parallel" && command[0]?.includes(" "))
     return shell.run(command[0].replaceAll(slot, marksOf(stdin)), "");
   if (!command.some((word) => word.includes(slot))) return shell.command([...command, ...items], "");
-  return items
-    .map((item) =>
-      shell.command(
-        command.map((word) => word.replaceAll(slot, item)),
-        "",
-      ),
-    )
-    .join("");
+  const filledWith = (item: string): string[] => command.map((word) => word.replaceAll(slot, item));
+  return items.map((item) => shell.command(filledWith(item), "")).join("");
 }
 
 function runCode(shell: Shell, call: Call, stdin: string): string | undefined {
@@ -127,7 +121,7 @@ function runCode(shell: Shell, call: Call, stdin: string): string | undefined {
   const code = readCode(source, call.name !== "perl" && call.has("-p", "--print"));
   const atHome = (path: string): string => path.replace(/^~(?=\/|$)/, files.place.home);
   const rules = files.remove(code.removes.map(atHome), code.removes.length > 0);
-  if (source.startsWith("\ue000") && carries(source, "download")) rules.push("remote-code");
+  if (isDownload(source)) rules.push("remote-code");
   if (code.wipesData) rules.push("database");
   // Code often builds a path from pieces, so the file's own name is enough.
   const isOurs = (path: string): boolean =>
@@ -139,6 +133,7 @@ function runCode(shell: Shell, call: Call, stdin: string): string | undefined {
   const filters = /^(perl|ruby)$/.test(call.name) && call.has("-p", "-n") && !call.has("-i");
   const shown = [...code.shows, ...(filters ? call.operands : [])].map((path) => files.read(atHome(path))).join("");
   const passed = source === stdin ? "" : secretsIn(stdin).map(mark).join("");
+  // awk builds its commands from the fields of its input.
   const fields = call.name === "awk" ? ` ${marksOf(stdin)}` : "";
   const ran = code.scripts.map((script) => shell.apart(() => shell.run(script + fields, ""))).join("");
   return marksOf(shown + passed + ran + (code.printsEnvironment ? mark("environment") : ""));
