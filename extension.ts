@@ -75,7 +75,7 @@ export function statecraft(pi: ExtensionAPI): void {
   const goals = createGoalServices(app, guard);
   const plan = planEffects(app, { briefing, goals, guard });
   const semantic = semanticEffects(app, { briefing, goals, guard });
-  const aside = asideEffects(app, { briefing, goals, guard });
+  const aside = asideEffects(app);
   const shellGuard = registerGuard(app);
   runner.handlers = {
     ...turnHandlers(app, runs, afterSettling),

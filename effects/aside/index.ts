@@ -2,10 +2,10 @@ import type { App, Handlers } from "../../persistence/app.ts";
 import type { AsideServices, Chat, ChatName } from "../../persistence/chats.ts";
 import { watchDelivery } from "./delivery.ts";
 
-export function asideEffects(
-  app: App,
-  _shared: object,
-): { handlers: Handlers<"findDelivered" | "findSession">; services: AsideServices } {
+export function asideEffects(app: App): {
+  handlers: Handlers<"findDelivered" | "findSession">;
+  services: AsideServices;
+} {
   const chats: Partial<Record<ChatName, Chat>> = {};
   return {
     handlers: watchDelivery(app),

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { say } from "../scripted/script.ts";
+import { measureBtwPrefix } from "./btw.ts";
 import { type Exchange, withBench } from "./pi.ts";
 import { printTable } from "./table.ts";
 import { type Driver, files, OBJECTIVE, workload } from "./workloads.ts";
@@ -20,8 +21,13 @@ function run(driver: Driver, objective = OBJECTIVE) {
     const work = workload(driver, TURNS, objective);
     const chat = (text: string, index: number): Exchange => [text, `Answer ${index}.`];
     const before = ["lorem ipsum ".repeat(17_067), ...Array(5).fill("What about this?")].map(chat);
-    script.add(...before.map(([, answer]) => say(answer)), ...work.steps, say("Answer 9."));
     const session = join(root, "session.jsonl");
+    const sizes: number[] = [];
+    const steps = work.steps.map((step) => () => {
+      sizes.push(statSync(session).size);
+      return step;
+    });
+    script.add(...before.map(([, answer]) => say(answer)), ...steps, say("Answer 9."));
     await run({ mode: "rpc", bare: driver === "typed", args: ["--session", session] }, [
       ...before,
       ...work.exchanges,
@@ -40,7 +46,8 @@ function run(driver: Driver, objective = OBJECTIVE) {
       requests: bodies.length - 1,
       prefixChanges: bodies.filter((_, index) => index > 0 && shared[index] !== bodies[index - 1]?.length).length,
       atRest: Buffer.byteLength(bodies[0] ?? ""),
-      sessionBytes: statSync(session).size,
+      // From the second turn to the last, which leaves out the one copy of the objective.
+      bytesPerTurn: ((sizes.at(-2) ?? 0) - (sizes[2] ?? 0)) / (TURNS - 2),
     };
   });
 }
@@ -55,7 +62,7 @@ export async function benchTokens(): Promise<void> {
     `${ours.requests} (bare ${bare.requests})`,
     ours.prefixChanges,
     ours.atRest - bare.atRest,
-    Math.round((ours.sessionBytes - bare.sessionBytes) / TURNS),
+    Math.round(ours.bytesPerTurn - bare.bytesPerTurn),
   ];
   printTable('Tokens, against bare Pi with a typed "go on"', [
     ["Workload", "Cost", "Requests", "Prefix changes", "Bytes added at rest", "Session bytes added a turn"],
@@ -63,4 +70,6 @@ export async function benchTokens(): Promise<void> {
     row("Burst", burst, typed),
     row("Goal of 32,000 characters", longGoal, longTyped),
   ]);
+  const { bytes, share } = await measureBtwPrefix();
+  console.log(`\n/btw: ${(share * 100).toFixed(1)}% of its ${bytes} bytes are the main request's prefix.`);
 }

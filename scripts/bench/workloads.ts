@@ -1,4 +1,4 @@
-import { call, type Reply, report, type Step, say } from "../scripted/script.ts";
+import { call, type Reply, report, say } from "../scripted/script.ts";
 import type { Exchange } from "./pi.ts";
 
 // The same work three ways: each turn is one read of 1 KB and a short report.
@@ -15,7 +15,7 @@ export function workload(
   driver: Driver,
   turns: number,
   objective = OBJECTIVE,
-): { exchanges: Exchange[]; steps: Step[] } {
+): { exchanges: Exchange[]; steps: Reply[] } {
   const numbers = Array.from({ length: turns }, (_, index) => index + 1);
   const finding = (turn: number): string => `Module ${turn} rounds correctly.`;
   const nextAction = "Review the next module.";

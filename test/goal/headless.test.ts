@@ -72,3 +72,13 @@ test("a goal survives kill -9 before the first reply; a fork of it is paused eve
   expect((await pi.run("--session", file, "-p", "/goal resume")).code).toBe(0);
   expect(pi.requests).toHaveLength(2);
 });
+
+test("/status --json is one line and exit 0, whatever the session last said", async () => {
+  const pi = await startCli({ script: [say("An old answer."), fail("400 an old error"), say("A new answer.")] });
+  for (const prompt of ["Hello", "Again"]) {
+    await pi.run("-c", "-p", prompt);
+    const { stdout, code } = await pi.run("-c", "-p", "/status --json");
+    expect([JSON.parse(stdout).goal, code]).toEqual([null, 0]);
+  }
+  expect((await pi.run("-c", "-p", "/status --json", "More")).stdout).toMatch(/^{.*}\nA new answer\.\n$/);
+});

@@ -4,6 +4,7 @@ import { messageOf } from "../../machines/rules/errors.ts";
 import type { App, Command } from "../../persistence/app.ts";
 import { setExitCode } from "../exit-code.ts";
 import { notify } from "../notify.ts";
+import { hideStaleAnswer } from "../stale-answer.ts";
 import { invocationOf, watchClashes } from "./clashes.ts";
 
 interface Registry extends Pick<App, "command" | "tool"> {
@@ -23,12 +24,14 @@ export function createRegistry(
 ): Registry {
   const commands = new Map<string, Command>();
   const tools = new Map<string, string>();
+  const hideStale = hideStaleAnswer(pi);
   let latestRun: Promise<void> | undefined;
 
   async function run(name: string, args: string, ctx: ExtensionCommandContext): Promise<void> {
     const [word, rest] = firstWord(args);
     const subcommand = `${name} ${word.toLowerCase()}`;
     if (commands.has(subcommand)) return run(subcommand, rest, ctx);
+    hideStale(ctx);
     try {
       await commands.get(name)?.run(args, ctx);
     } catch (error) {
