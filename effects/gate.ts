@@ -19,7 +19,7 @@ export interface Lock {
   /** Other tools to switch on or off for the mode, and back afterwards. */
   switches?(world: World): Record<string, boolean>;
   /** Registers `tools`, when they are first needed. */
-  load?(): Promise<void>;
+  load?(): Promise<unknown>;
 }
 
 export interface Gate {

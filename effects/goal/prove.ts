@@ -21,7 +21,12 @@ async function proveFile({ path, digest }: NonNullable<Goal["file"]>, cwd: strin
   return { passed: true, summary: `${path} was ${digest === null ? "created" : "changed"}`, output: "" };
 }
 
-async function proveCheck({ pi, settings }: App, command: string, cwd: string, signal: AbortSignal): Promise<Proof> {
+export async function proveCheck(
+  { pi, settings }: App,
+  command: string,
+  cwd: string,
+  signal: AbortSignal,
+): Promise<Proof> {
   const timeoutMs = settings.current.goal.checkTimeoutSeconds * 1000;
   const { exitCode, timedOut, output, truncated } = await runInPiShell(pi, command, { cwd, timeoutMs, signal });
   const ending = timedOut

@@ -1,7 +1,74 @@
-import type { App, GoalServices } from "../../persistence/app.ts";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { REPORT_TOOL } from "../../machines/decision.ts";
+import type { App, GoalServices, Handlers } from "../../persistence/app.ts";
+import type { SemanticServices, ToolLook } from "../../persistence/modes.ts";
+import { modelText } from "../../persistence/resources.ts";
 import type { Briefing } from "../briefing.ts";
+import { gateOf } from "../gate.ts";
 import type { Guard } from "../guard/index.ts";
+import type { Host } from "./host.ts";
 
-export function semanticEffects(_app: App, _shared: { briefing: Briefing; goals: GoalServices; guard: Guard }) {
-  return { handlers: { applyPatch() {}, checkProject() {} }, services: {} };
+const TOOLS: [string, string] = ["semantic_intent", "semantic_patch"];
+const ADMITTED = [...TOOLS, REPORT_TOOL, "question"];
+
+export function semanticEffects(
+  app: App,
+  { briefing, guard }: { briefing: Briefing; goals: GoalServices; guard: Guard },
+): { handlers: Handlers<"applyPatch" | "checkProject">; services: SemanticServices } {
+  const { workflows } = app;
+  const gate = gateOf(app);
+  let look: ToolLook = {};
+  let host: Host | undefined;
+
+  async function load(): Promise<Host> {
+    const { createHost } = await import("./host.ts");
+    host ??= createHost(app, guard, look, TOOLS);
+    return host;
+  }
+
+  function tellRun(ctx: ExtensionContext): void {
+    if (workflows.world().turn.matches("running")) briefing.sync(ctx);
+  }
+
+  briefing.add("semantic", {
+    key: ({ semantic }) => (semantic.hasTag("semantic") ? "on" : null),
+    text: () => modelText("semantic#brief"),
+    withdrawal: () => modelText("semantic#withdrawn"),
+  });
+
+  return {
+    // Only the host's own tools lead to these.
+    handlers: {
+      applyPatch: (params, scope) => host?.applyPatch(params, scope),
+      checkProject: (params, scope) => host?.checkProject(params, scope),
+    },
+    services: {
+      install(given) {
+        look = given;
+        gate.add({
+          name: "semantic",
+          tools: TOOLS,
+          isOn: ({ semantic }) => semantic.hasTag("semantic"),
+          admits: (name, origin, nested) => !nested && origin === "ours" && ADMITTED.includes(name),
+          load,
+        });
+      },
+      async enter(ctx) {
+        const { checkOf } = await load();
+        const missing = TOOLS.filter((name) => gate.originOf(name) !== "ours");
+        if (missing.length > 0)
+          throw new Error(
+            `Semantic mode needs statecraft's ${missing.join(" and ")}. If you use --tools, add them there.`,
+          );
+        workflows.request({ type: "semantic.enter" });
+        tellRun(ctx);
+        await gate.sync();
+        return checkOf(workflows.world(), ctx.cwd);
+      },
+      leave(ctx) {
+        workflows.send({ type: "semantic.leave" });
+        tellRun(ctx);
+      },
+    },
+  };
 }

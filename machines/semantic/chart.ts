@@ -33,8 +33,8 @@ type SemanticEvent = Heard<
   | { type: "semantic.approved"; ticket: string }
   | ({ type: "semantic.applied"; ticket: string } & Partial<Disclosures>)
   | ({ type: "semantic.checked"; ticket: string; passed: boolean } & Partial<Disclosures>)
-  /** The user declined, a file had changed or could not be written, or the run was aborted. */
-  | { type: "semantic.refused"; ticket: string; reason: string }
+  /** The user declined, a file had changed or could not be written, or the run was aborted. If `final`, the run ends. */
+  | { type: "semantic.refused"; ticket: string; reason: string; final?: boolean }
 >;
 
 export interface SemanticEffects {

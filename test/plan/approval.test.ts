@@ -157,3 +157,14 @@ test.each(["abort", "/plan off"])("an approval that comes after %s saves nothing
   expect(host.requests).toHaveLength(1);
   expect((await host.status()).plan.state).toBe(how === "abort" ? "planning" : "off");
 });
+
+test("a check that the guard does not allow starts no goal and writes no file", async () => {
+  const host = await plan({
+    settings: { guard: { block: ["make deploy"] } },
+    answers: ["Run as a goal"],
+    script: [call("create_plan", { content, check: "make deploy" })],
+  });
+  expect(host.said()).toContain("The check cannot be used");
+  expect(plans(host)).toEqual([]);
+  expect(await host.status()).toMatchObject({ goal: null, plan: { state: "planning" } });
+});

@@ -1,10 +1,10 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
-import { Input, matchesKey, parseKey, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { Input, parseKey, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Draft } from "../../machines/plan/chart.ts";
 import { titleOf } from "../../machines/rules/plan-text.ts";
 import { visible } from "../../machines/rules/visible.ts";
+import { choiceRow, movedCursor } from "../components/choice-row.ts";
 import type { Hint, Panel } from "../components/panel.ts";
-import { flow } from "../components/row.ts";
 import { safelyTyped } from "../components/typed.ts";
 import { isKey, keyFor, type Screen, type ScreenHost } from "../show-panel.ts";
 import { oneLine } from "../text.ts";
@@ -64,34 +64,28 @@ export function approvalScreen({ theme, close }: ScreenHost<Review>, proposed: D
     });
   }
 
-  function choices(width: number): string[] {
-    const items = CHOICES.map(({ label }, index) => {
-      const name = truncateToWidth(label, width - 4, "…");
-      const number = theme.fg("dim", String(index + 1));
-      return index === cursor
-        ? `${theme.fg("accent", "→")} ${number} ${theme.bold(theme.fg("accent", name))}`
-        : `  ${number} ${name}`;
-    });
-    return flow(items, width, "  ");
-  }
-
   function panel(width: number): Panel {
     if (cache?.width !== width) cache = { width, lines: planLines(draft.content, width, theme) };
     const facts = [
       `${theme.fg("muted", "Done when")}  ${draft.check ? `${visible(draft.check)} ${theme.fg("muted", "passes")}` : theme.fg("warning", "no check is set")}`,
       `${theme.fg("muted", "Saved as")}   ${draft.path}`,
     ];
-    // What does not fit on its one line is also above the plan, whole.
-    const cut = facts.filter((fact) => fact.includes("\n") || visibleWidth(fact) > width);
-    const body = [
-      ...cut.flatMap((fact) => wrapTextWithAnsi(fact, width)),
-      ...(cut.length > 0 ? [""] : []),
-      ...cache.lines,
-    ];
+    // What does not fit on its one line also scrolls with the plan, whole.
+    const [check = [], path = []] = facts.map((fact) =>
+      fact.includes("\n") || visibleWidth(fact) > width ? wrapTextWithAnsi(fact, width) : [],
+    );
+    const body = [...check, ...cache.lines, ...path];
     const startsGoal = ["goal", "fresh"].includes(CHOICES[cursor]?.choice ?? "");
     const warning =
       replaces && startsGoal ? [theme.fg("warning", `! Replaces the paused goal: ${oneLine(replaces)}`)] : [];
-    const actions = field ? [field.label, ...field.input.render(width).map(safelyTyped)] : choices(width);
+    const actions = field
+      ? [field.label, ...field.input.render(width).map(safelyTyped)]
+      : choiceRow(
+          CHOICES.map(({ label }) => label),
+          cursor,
+          width,
+          theme,
+        );
     const pinned = [...facts.map((fact) => fact.replaceAll("\n", " ↵ ")), ...actions, ...(field ? [] : warning)];
 
     const [enter, esc] = [keyFor("tui.select.confirm"), keyFor("tui.select.cancel")];
@@ -120,15 +114,13 @@ export function approvalScreen({ theme, close }: ScreenHost<Review>, proposed: D
     panel,
     handleInput(data) {
       const key = parseKey(data) ?? "";
+      const moved = movedCursor(data, cursor, CHOICES.length);
       if (field) {
         if (["up", "down", "pageUp", "pageDown"].includes(key)) return false;
         field.input.handleInput(data);
       } else if (isKey(data, "tui.select.cancel")) close({ choice: "keep", draft, feedback: "" });
       else if (isKey(data, "tui.select.confirm")) choose();
-      // A digit only selects, so that one typed as the screen opens approves nothing.
-      else if (/^[1-5]$/.test(key)) cursor = Number(key) - 1;
-      else if (key === "right" || key === "tab") cursor = (cursor + 1) % CHOICES.length;
-      else if (key === "left" || matchesKey(data, "shift+tab")) cursor = (cursor + CHOICES.length - 1) % CHOICES.length;
+      else if (moved !== undefined) cursor = moved;
       else if (key === "e") close({ choice: "edit", draft, feedback: "" });
       else if (key === "c") changeCheck();
       else return false;
