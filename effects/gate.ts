@@ -7,9 +7,9 @@ import { modelText } from "../persistence/resources.ts";
 // leaving has nothing to bring back, and a call to one is refused with a reason instead of "not found".
 
 /** Where a tool comes from. MCP tools and codemode call themselves built in too, so only the path tells. */
-export type Origin = "pi" | "ours" | "other";
+type Origin = "pi" | "ours" | "other";
 
-export interface Lock {
+interface Lock {
   /** The file of its texts for the model. */
   name: "plan" | "semantic";
   isOn(world: World): boolean;
