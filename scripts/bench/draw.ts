@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { fauxAssistantMessage } from "@earendil-works/pi-ai";
 import {
   createAgentSessionFromServices,
@@ -13,9 +14,8 @@ import { scriptedProvider } from "../scripted/provider.ts";
 import { createSandbox } from "../scripted/sandbox.ts";
 import { Script } from "../scripted/script.ts";
 
-/** Milliseconds; the last two are medians. */
+/** Medians, in milliseconds. */
 export interface FrameTimes {
-  first: number;
   /** Nothing has changed, as on a key press. */
   unchanged: number;
   /** The session has gained a message. */
@@ -49,10 +49,10 @@ function timeFrames(components: Component[], manager: SessionManager): FrameTime
     });
     return times.sort((a, b) => a - b)[20] ?? 0;
   };
-  return { first: frame(), unchanged: median(() => {}), afterMessage: median((index) => addMessage(manager, index)) };
+  return { unchanged: median(() => {}), afterMessage: median((index) => addMessage(manager, index)) };
 }
 
-/** Draws our masthead and footer, and Pi's own footer, over one real session of `entries` messages. */
+/** Draws our masthead, goal line and footer, and Pi's own footer, over one real session of `entries` messages. */
 export async function measureDraw(entries = 100_000): Promise<{ statecraft: FrameTimes; pi: FrameTimes }> {
   const { cwd, agentDir, remove } = createSandbox();
   Object.assign(process.env, { PI_CODING_AGENT_DIR: agentDir, PI_OFFLINE: "1" });
@@ -71,8 +71,19 @@ export async function measureDraw(entries = 100_000): Promise<{ statecraft: Fram
     const mount: ExtensionUIContext["setFooter"] = (create) => {
       if (create) ours.push(create({ requestRender() {} } as TUI, silent.theme, footerData));
     };
-    await session.bindExtensions({ mode: "tui", uiContext: { ...silent, setFooter: mount, setHeader: mount } });
-    if (ours.length !== 2) throw new Error("The masthead and footer were not mounted.");
+    const setWidget = (_key: string, create: unknown): void => {
+      if (typeof create === "function") mount(create as Parameters<typeof mount>[0]);
+    };
+    await session.bindExtensions({
+      mode: "tui",
+      uiContext: { ...silent, setFooter: mount, setHeader: mount, setWidget },
+    });
+    // The script is empty, so the goal stops at its first request and keeps its line.
+    await session.prompt("/goal Draw the goal line --check true");
+    await sleep(100);
+    await session.waitForIdle();
+    if (!ours.some((component) => component.render(WIDTH).join().includes("true")))
+      throw new Error("The goal line was not drawn.");
     const times = {
       statecraft: timeFrames(ours, sessionManager),
       pi: timeFrames([new FooterComponent(session, footerData)], sessionManager),
