@@ -21,7 +21,7 @@ test.runIf(hasTmux)("in a terminal the demo is the TUI", async () => {
     tui.press("3", "Enter");
     await expect.poll(tui.screen, { timeout: 40_000 }).toMatch(/Completion refused[\s\S]*Goal verified/);
     tui.type("/exit");
-    await expect.poll(tui.screen).toContain("status 0");
+    await expect.poll(() => tui.tmux("display", "-p", "#{pane_dead}").trim()).toBe("1");
   } finally {
     tui.close();
   }
