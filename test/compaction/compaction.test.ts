@@ -220,3 +220,11 @@ test("/auto-compact stores its setting, and refuses what is out of range", async
     [/25%/, /is off/, /Usage.*101/, /is off/].map((text) => expect.stringMatching(text)),
   );
 });
+
+test("/auto-compact says when Pi's reserve comes before the percentage", async () => {
+  const pi = await startHost({ contextWindow: 64_000 });
+  for (const args of ["status", "40"]) await pi.run(`/auto-compact ${args}`);
+  expect(pi.notices.map(({ text }) => text)).toEqual(
+    [/Pi's own reserve: 26%.*your 15%/, /at 40% of the context remaining/].map((text) => expect.stringMatching(text)),
+  );
+});

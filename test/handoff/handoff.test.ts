@@ -57,6 +57,20 @@ test("a running goal is carried exactly, goes on in the new session, and cannot 
   expect(pi.requests).toHaveLength(6);
 });
 
+test("a handoff is refused while it would leave a queued message behind", async () => {
+  const pi = await startHost();
+  const steer = async () => {
+    await pi.type("Keep the API stable", "steer");
+    await pi.type("/handoff");
+    return carryOn();
+  };
+  withSummaries(pi, [steer, complete]);
+  await pi.run("/goal Work");
+  expect(pi.said()).toContain("still queued");
+  expect(pi.requests.map(isSummary)).toEqual([false, false]);
+  expect(pi.requests[1].body).toContain("Keep the API stable");
+});
+
 test("a paused goal stays paused", async () => {
   const pi = await startHost({ script: [...turns(1), say(DOCUMENT)] });
   await pi.run("/goal Work --turns 1");

@@ -1,17 +1,20 @@
+import { type ExtensionContext, SettingsManager } from "@earendil-works/pi-coding-agent";
 import type { App } from "../../persistence/app.ts";
 
 export function registerAutoCompactCommand({ pi, settings, command, notify, statusSection }: App): void {
-  function describe(): string {
+  function describe({ model }: ExtensionContext): string {
     const { enabled, percentRemaining } = settings.current.autoCompaction;
-    if (pi.getSettings().compaction?.enabled === false)
-      return "off, because Pi's own compaction is off (see /settings)";
+    const own = SettingsManager.inMemory({ compaction: pi.getSettings().compaction }).getCompactionSettings(model);
+    if (!own.enabled) return "off, because Pi's own compaction is off (see /settings)";
     if (!enabled) return "off; Pi compacts at its own reserve";
-    return percentRemaining === 0
-      ? "on, at Pi's own reserve (0%)"
+    if (percentRemaining === 0) return "on, at Pi's own reserve (0%)";
+    const reserve = model?.contextWindow ? Math.round((100 * own.reserveTokens) / model.contextWindow) : 0;
+    return reserve > percentRemaining
+      ? `on, at Pi's own reserve: ${reserve}% of this model's context, which comes before your ${percentRemaining}%`
       : `on, at ${percentRemaining}% of the context remaining`;
   }
 
-  statusSection({ lines: () => [`Auto-compaction: ${describe()}`] });
+  statusSection({ lines: (ctx) => [`Auto-compaction: ${describe(ctx)}`] });
   command("auto-compact", {
     description: "Show or change when the context is compacted",
     words: { status: "Show the setting", on: "Compact at the threshold", off: "Leave it to Pi" },
@@ -22,7 +25,7 @@ export function registerAutoCompactCommand({ pi, settings, command, notify, stat
       else if (percent <= 100) await settings.set("autoCompaction.percentRemaining", percent);
       else if (word && word !== "status")
         throw new Error(`Usage: /auto-compact [status|on|off|<0-100>]; found "${args}".`);
-      notify(ctx, `Auto-compaction is ${describe()}.`);
+      notify(ctx, `Auto-compaction is ${describe(ctx)}.`);
     },
   });
 }

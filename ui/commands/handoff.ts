@@ -1,3 +1,4 @@
+import { anyHas } from "../../machines/world.ts";
 import type { App } from "../../persistence/app.ts";
 
 const MAX_FOCUS = 4000;
@@ -6,12 +7,15 @@ export function registerHandoffCommand({ workflows, command }: App): void {
   command("handoff", {
     description: "Continue in a fresh session, from a summary",
     words: { cancel: "Stop a handoff that is under way" },
-    run(focus) {
+    run(focus, ctx) {
       if (focus.toLowerCase() === "cancel") {
         if (!workflows.world().handoff.matches("underWay")) throw new Error("No handoff is under way.");
         return workflows.send({ type: "handoff.cancelled" });
       }
       if (focus.length > MAX_FOCUS) throw new Error(`A handoff's focus may have at most ${MAX_FOCUS} characters.`);
+      // A handoff aborts a workflow's run, and Pi's queue does not move to the new session.
+      if (ctx.hasPendingMessages() && anyHas(workflows.world(), "in-turn"))
+        throw new Error("A message of yours is still queued, and would be left behind. Hand off once Pi has read it.");
       workflows.request({ type: "handoff.start", focus, by: "user" });
     },
   });
