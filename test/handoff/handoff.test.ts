@@ -5,6 +5,7 @@ import { startCli } from "../support/cli.ts";
 import { isSummary, readAt, smallWindow, withSummaries } from "../support/context.ts";
 import { carryOn, complete, turns } from "../support/goal.ts";
 import { startHost } from "../support/host.ts";
+import { hasTmux, startTerminal } from "../support/terminal.ts";
 
 const DOCUMENT = "## Objective\nFix the cart.\n\n## Exact next action\nRound to cents.";
 
@@ -163,6 +164,20 @@ test("pi -c -p /handoff leaves the new session for the next -c", async () => {
   });
   await pi.run("-c", "-p", "Go");
   expect(pi.requests[2].messages).toHaveLength(2);
+});
+
+test.runIf(hasTmux)("the review takes only the keys that it shows, and the new session gets the edits", async () => {
+  const pi = await startTerminal({ script: [say("Started."), say(DOCUMENT)] });
+  pi.type("Fix the cart");
+  await pi.shows("Started.");
+  pi.type("/handoff");
+  await pi.shows("enter go · e edit summary");
+  pi.press("p", "e");
+  await pi.shows("Edit the handoff summary");
+  pi.type(" Half up.");
+  await pi.shows("enter go · e edit summary");
+  pi.press("Enter");
+  await pi.shows(/Round to cents\. Half up\.[\s\S]*Handed off/);
 });
 
 test("a 200-turn goal in a 32k window crosses compactions and a handoff to a verified end", async () => {

@@ -12,6 +12,8 @@ import { plain } from "../text.ts";
 
 type Choice = "go" | "paused" | "edit";
 
+const wasRunning = ({ goal }: World): boolean => goal.matches({ unfinished: "suspended" });
+
 function carried({ goal, plan }: World): Fact[] {
   if (!goal.matches("unfinished")) return plan.hasTag("planning") ? [["Carried exactly", "plan mode"]] : [];
   const { check, file, verdict, plan: steps, step, notes, used, limits } = goal.context;
@@ -33,8 +35,7 @@ function carried({ goal, plan }: World): Fact[] {
 }
 
 export function reviewPanel(world: World, document: string, tokens: number | null, width: number, theme: Theme): Panel {
-  const running = world.goal.matches({ unfinished: "suspended" });
-  const go: Hint[] = running
+  const go: Hint[] = wasRunning(world)
     ? [
         ["enter", "go and continue"],
         ["p", "go paused"],
@@ -63,7 +64,7 @@ function choose(
   signal: AbortSignal,
 ): Promise<Choice | undefined> {
   const tokens = ctx.getContextUsage()?.tokens ?? null;
-  const keys = { enter: "go", p: "paused", e: "edit" } as const;
+  const keys = { enter: "go", p: wasRunning(world) ? "paused" : undefined, e: "edit" } as const;
   return showPanel<Choice>(
     ctx,
     ({ theme, close }) => ({
