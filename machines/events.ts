@@ -53,6 +53,8 @@ type TurnNews =
   | { type: "turn.braked"; cause: "loop" | "no-tool"; detail: string }
   /** The workflow that had the turn has left it. */
   | { type: "run.orphaned" }
+  /** The run that we aborted has ended, so a workflow that took its turn in it meanwhile needs another. */
+  | { type: "turn.lost" }
   /** `/compact` aborted the run. */
   | { type: "turn.interrupted" };
 

@@ -83,11 +83,17 @@ function grant(next: Step, { at, userWaiting = false }: WorldEvent, advance: Adv
   } else if (world.turn.matches({ running: "deciding" }) && !anyHas(world, "in-turn")) {
     // The cheapest next turn is the report's own result, but queued follow-ups would starve behind it.
     const follows = asker && !userWaiting && world[asker].hasTag("can-follow");
-    const yielding = userWaiting && (world.goal.hasTag("busy") || world.burst.hasTag("busy"));
+    const yielding = userWaiting && isWorking(world);
     deliver(
       next,
       follows ? { type: "turn.granted", to: asker, via: "result", at } : { type: "turn.withheld", yielding, at },
       advance,
     );
+  } else if (world.turn.matches({ running: "yielding" }) && !isWorking(world)) {
+    deliver(next, { type: "run.orphaned", at }, advance);
   }
+}
+
+function isWorking({ goal, burst }: World): boolean {
+  return goal.hasTag("busy") || burst.hasTag("busy");
 }

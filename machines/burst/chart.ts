@@ -26,7 +26,10 @@ export const Burst = Type.Object({
 export type Burst = Static<typeof Burst>;
 
 type BurstEvent = Heard<
-  { type: "burst.start"; id: string; limit: number } | { type: "burst.stop" } | { type: "plan.enter" }
+  | { type: "burst.start"; id: string; limit: number }
+  | { type: "burst.stop" }
+  | { type: "plan.enter" }
+  | { type: "goal.clear" }
 >;
 
 function detailOf(event: BurstEvent): string {
@@ -104,6 +107,7 @@ export const burstChart = setup({
       initial: "starting",
       on: {
         "burst.stop": halt("user"),
+        "goal.clear": halt("user"),
         "user.escaped": halt("escape"),
         "turn.failed": halt("provider"),
         fault: halt("fault"),

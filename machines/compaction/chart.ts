@@ -109,6 +109,8 @@ export const compactionChart = setup({
         "run.started": "external",
         "run.orphaned": "external",
         "work.started": "external",
+        "work.stopped": "external",
+        "user.escaped": "external",
         "handoff.started": "external",
         restored: "spent",
         fault: "external",
@@ -123,6 +125,8 @@ export const compactionChart = setup({
           target: "spent",
           actions: { type: "startTurn", params: { text: "turn#interrupted" } },
         },
+        // A handoff that was queued goes first, and its document covers the interrupted work.
+        "handoff.started": "spent",
         fault: "spent",
       },
     },

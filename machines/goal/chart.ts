@@ -15,6 +15,10 @@ const setTimer = {
   type: "setTimer",
   params: ({ context }: { context: Goal }) => ({ until: context.wait?.until ?? 0 }),
 } as const;
+const runProofs = {
+  type: "runProofs",
+  params: ({ context }: { context: Goal }) => ({ ticket: context.ticket ?? "" }),
+} as const;
 
 const turn = goalSetup.createStateConfig({
   id: "turn",
@@ -50,7 +54,7 @@ const turn = goalSetup.createStateConfig({
       pause("provider"),
     ],
     "turn.interrupted": ".working",
-    "goal.resume": { actions: "setLimits" },
+    "turn.lost": { target: "#starting", actions: cue("resume") },
   },
   states: {
     working: {
@@ -69,9 +73,11 @@ const turn = goalSetup.createStateConfig({
     },
     verifying: {
       description: "The model says it is done, and the proofs are running.",
-      entry: ["startClock", { type: "runProofs", params: ({ context }) => ({ ticket: context.ticket ?? "" }) }],
+      entry: ["startClock", runProofs],
       exit: ["clock", "dropTicket", cancel("proofs")],
       on: {
+        // A pass of the old check must not prove the new one.
+        "goal.resume": { guard: "bindsCheck", actions: ["setLimits", runProofs] },
         "proof.done": [
           {
             guard: { type: "proofsEnded", params: true },

@@ -90,6 +90,7 @@ export const goalSetup = setup({
       const { ticket, verdict } = narrow(event, "proof.done");
       return ticket === context.ticket && verdict.passed === passed;
     },
+    bindsCheck: ({ event }) => Boolean(narrow(event, "goal.resume").changes?.check),
     checkedThisGoal: ({ context, event }) => narrow(event, "goal.checked").id === context.id,
     deadlineCame: ({ context, event }) => narrow(event, "timer.fired").until === context.wait?.until,
     resumesByItself: ({ event }) => resumesByItself(event),

@@ -71,7 +71,11 @@ export const handoffChart = setup({
   states: {
     idle: {
       description: "No handoff is under way.",
-      on: { "handoff.start": { target: "underWay", actions: ["begin", tell({ type: "handoff.started" })] } },
+      on: {
+        "handoff.start": { target: "underWay", actions: ["begin", tell({ type: "handoff.started" })] },
+        // In the new session, the goal is still suspended for a moment.
+        "user.escaped": { actions: tell({ type: "handoff.abandoned", message: "interrupted by you", carryOn: false }) },
+      },
     },
     underWay: {
       description: "Nothing else gets a turn until it ends.",
@@ -79,21 +83,6 @@ export const handoffChart = setup({
       initial: "queued",
       exit: cancel("handoff"),
       on: {
-        "handoff.failed": {
-          target: "idle",
-          actions: [
-            { type: "notice", params: ({ event }) => ({ text: event.message, level: "error" }) },
-            {
-              type: "tell",
-              // A goal that needed the handoff for lack of room cannot simply go on.
-              params: ({ context, event }) => ({
-                type: "handoff.abandoned",
-                message: event.message,
-                carryOn: context.by === "user",
-              }),
-            },
-          ],
-        },
         "handoff.cancelled": cancelled,
         "user.escaped": cancelled,
         "work.stopped": cancelled,
@@ -122,6 +111,21 @@ export const handoffChart = setup({
           // Told again, because a reply may have resumed the goal while the handoff was queued.
           entry: tell({ type: "handoff.started" }),
           on: {
+            "handoff.failed": {
+              target: "#handoff.idle",
+              actions: [
+                { type: "notice", params: ({ event }) => ({ text: event.message, level: "error" }) },
+                {
+                  type: "tell",
+                  // A goal that needed the handoff for lack of room cannot simply go on.
+                  params: ({ context, event }) => ({
+                    type: "handoff.abandoned",
+                    message: event.message,
+                    carryOn: context.by === "user",
+                  }),
+                },
+              ],
+            },
             "run.started": abandon(
               "Handoff abandoned: new work began in this session. Run /handoff again when it ends.",
             ),

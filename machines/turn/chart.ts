@@ -38,6 +38,8 @@ const update = updater<Turn, TurnEvent>();
 const goOn = { type: "release", params: { terminate: false } } as const;
 const terminate = { type: "release", params: { terminate: true } } as const;
 const secondReport = { actions: [{ type: "answer", params: { text: "turn#already-decided" } }, goOn] } as const;
+/** The turn was over when `/compact` aborted the run. */
+const nothingInterrupted = { guard: { type: "ended", params: "compacting" }, target: "#turn.idle" } as const;
 
 /** Mirrors Pi's run, and turns its raw events into news for the workflows. It is never saved. */
 export const turnChart = setup({
@@ -51,7 +53,8 @@ export const turnChart = setup({
       isRepeat(tally, narrow(event, "tool.done")) && tally.repeats + 1 >= brakes.repeats,
     reportsKeepFailing: ({ context: { tally, brakes } }) => tally.failedReports + 1 >= brakes.failedReports,
     // Pi honours `terminate` only if every call of the response returns it.
-    canEndQuietly: ({ context, event }) => context.alone || narrow(event, "turn.withheld").yielding,
+    canEndQuietly: ({ context }) => context.alone,
+    yields: ({ event }) => narrow(event, "turn.withheld").yielding,
   },
   actions: {
     ...declareEffects<TurnEffects>("release", "abortRun"),
@@ -210,6 +213,7 @@ export const turnChart = setup({
             "turn.granted": { target: "continuing", actions: goOn },
             "turn.withheld": [
               { guard: "canEndQuietly", target: "closing", actions: terminate },
+              { guard: "yields", target: "yielding", actions: terminate },
               { target: "#turn.stopping", actions: terminate },
             ],
           },
@@ -222,12 +226,18 @@ export const turnChart = setup({
             report: secondReport,
           },
         },
-        closing: {
-          description: "The run ends here, unless a message is queued.",
+        yielding: {
+          description: "The report's neighbours keep the run going, and an abort would hold back the user's message.",
           on: {
             "report.unclaimed": secondReport,
-            "run.settled": { guard: { type: "ended", params: "compacting" }, target: "#turn.idle" },
+            "run.settled": nothingInterrupted,
+            "run.orphaned": "#turn.stopping",
+            "work.started": { target: "#turn.stopping", actions: "resetTally" },
           },
+        },
+        closing: {
+          description: "The run ends here, unless a message is queued.",
+          on: { "run.settled": nothingInterrupted },
         },
       },
     },
@@ -235,7 +245,7 @@ export const turnChart = setup({
       description: "We have aborted the run, so its end is not the user's Esc.",
       tags: "busy",
       entry: "abortRun",
-      on: { "run.settled": "idle" },
+      on: { "run.settled": { target: "idle", actions: tell({ type: "turn.lost" }) } },
     },
   },
 });
