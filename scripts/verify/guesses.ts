@@ -1,0 +1,94 @@
+import type { AnyMachineSnapshot, MachineContext } from "xstate";
+import { NO_GOAL } from "../../machines/goal/context.ts";
+import { BLOCKED_TURNS, IDLE_TURNS } from "../../machines/goal/setup.ts";
+import { BRAKES, NO_TALLY } from "../../machines/turn/tally.ts";
+import { type ChartName, initialWorld } from "../../machines/world.ts";
+import { CHECK, DEADLINE, DECISIONS, ID } from "./samples.ts";
+
+// The search forgets each chart's counters and text. Before a transition it puts back every combination of the values
+// that a guard can tell apart, and follows every result. So it sees all that the real chart can do, and a little more.
+
+/** Alternatives for some of a context's fields. */
+type Guess = MachineContext[];
+
+interface Abstraction {
+  /** What is not forgotten. */
+  keep?(snapshot: AnyMachineSnapshot): MachineContext;
+  guess?(snapshot: AnyMachineSnapshot): Guess[];
+}
+
+function combinations(guesses: Guess[]): MachineContext[] {
+  return guesses.reduce((all, guess) => all.flatMap((one) => guess.map((other) => ({ ...one, ...other }))), [{}]);
+}
+
+const either = (field: string, ...values: unknown[]): Guess => values.map((value) => ({ [field]: value }));
+const ticket = ({ context }: AnyMachineSnapshot) => ({ ticket: context.ticket && ID });
+
+const TALLIES = combinations([
+  either("requests", 0, BRAKES.requestsPerTurn),
+  either("worked", false, true),
+  [{}, { seen: [ID], repeats: BRAKES.repeats - 1 }],
+  either("failedReports", 0, BRAKES.failedReports - 1),
+]).map((tally) => ({ tally: { ...NO_TALLY, ...tally } }));
+
+/** Plenty, the last turn, no turn, the last token, no token. Cost and time end a goal the way that tokens do. */
+const BUDGETS = [{}, { turns: 1 }, { turns: 0 }, { tokens: 1 }, { tokens: 0 }].map((left) => ({
+  limits: { ...NO_GOAL.limits, ...left },
+}));
+
+/** Each brake is far from tripping, or about to. */
+const STREAKS = combinations([either("idle", 0, IDLE_TURNS), either("silent", 0, 1), either("retries", 0, 1)]).flatMap(
+  (streaks) => [
+    { last: null, streaks: { ...streaks, blocked: 0 } },
+    { last: { blockerKey: "", ...DECISIONS.continue }, streaks: { ...streaks, blocked: 0 } },
+    { last: { nextAction: "", ...DECISIONS.blocked }, streaks: { ...streaks, blocked: BLOCKED_TURNS - 1 } },
+  ],
+);
+
+const [FIRST, SECOND] = [ID, "next"].map((id) => ({ id, message: { title: "", text: "" } }));
+
+const ABSTRACTIONS: Record<ChartName, Abstraction> = {
+  turn: {
+    keep: (turn) => ({ alone: turn.context.alone || !turn.matches({ running: "deciding" }) }),
+    guess: () => [TALLIES],
+  },
+  goal: {
+    keep: (goal) => ({
+      ...ticket(goal),
+      id: goal.context.id && ID,
+      wait: goal.context.wait && { until: goal.context.wait.until && DEADLINE, why: "" },
+    }),
+    // Only the model's turn reads the streaks.
+    guess: (goal) => [BUDGETS, either("check", null, CHECK), goal.hasTag("in-turn") ? STREAKS : [{}]],
+  },
+  burst: {
+    // The settings allow no fewer than one nudge.
+    guess: (burst) => [either("limit", 15, 1, burst.matches({ on: "starting" }) ? 1 : 0), either("idle", 0, 1)],
+  },
+  compaction: {},
+  handoff: { guess: () => [either("by", "user", "threshold", "plan")] },
+  plan: {
+    keep: (plan) => ({ ...ticket(plan), draft: plan.context.ticket && { content: "", check: null, path: "" } }),
+  },
+  aside: {
+    keep: (aside) => ({ promotions: aside.matches("empty") ? [] : [FIRST] }),
+    guess: (aside) => [
+      aside.matches("empty")
+        ? either("promotions", [], [{ id: ID, message: null }])
+        : either("promotions", [FIRST], [FIRST, SECOND]),
+    ],
+  },
+  semantic: { keep: ticket },
+};
+
+const BLANK = initialWorld();
+
+/** The context that stands for this snapshot's in the search. */
+export function forget(chart: ChartName, snapshot: AnyMachineSnapshot): MachineContext {
+  return { ...BLANK[chart].context, ...ABSTRACTIONS[chart].keep?.(snapshot) };
+}
+
+/** The contexts that a forgetful snapshot stands for. */
+export function guessesOf(chart: ChartName, snapshot: AnyMachineSnapshot): MachineContext[] {
+  return combinations([[snapshot.context], ...(ABSTRACTIONS[chart].guess?.(snapshot) ?? [])]);
+}
