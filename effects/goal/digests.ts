@@ -38,11 +38,20 @@ function packageScripts(cwd: string, command: string): string[] {
   return [...texts];
 }
 
-/** Changes when the check itself does: its package scripts, its Makefile, or a script that it starts. */
-export async function digestOfCheck(cwd: string, command: string): Promise<string> {
+async function scriptsIn(cwd: string, command: string): Promise<unknown> {
   const commands = [command, ...packageScripts(cwd, command)];
   const started = /(?:^|[;&|]\s*)(?:(?:node|tsx|bash|sh|zsh|python3?|ruby|perl)\s+(?:-\S+\s+)*)?["']?([\w./-]+)/g;
   const programs = commands.flatMap((text) => [...text.matchAll(started)].map(([, program = ""]) => program));
   const files = programs.map((program) => resolvePath(cwd, program === "make" ? "Makefile" : program));
-  return hash("sha256", JSON.stringify([commands, await Promise.all(files.map(digestOfFile))]), "base64url");
+  return [commands, await Promise.all(files.map(digestOfFile))];
+}
+
+/** As in `cd web && npm test`, `npm --prefix web test` and `make -C web`. */
+const FOLDER = /(?:\bcd|\s(?:--prefix|--cwd|--dir|-C))[ =]["']?([\w./~-]+)["']?/g;
+
+/** Changes when the check itself does: its package scripts, its Makefile, or a script that it starts. */
+export async function digestOfCheck(cwd: string, command: string): Promise<string> {
+  const folders = [cwd, ...[...command.matchAll(FOLDER)].map(([, folder = ""]) => resolvePath(cwd, folder))];
+  const scripts = await Promise.all(folders.map((folder) => scriptsIn(folder, command.replace(FOLDER, ""))));
+  return hash("sha256", JSON.stringify(scripts), "base64url");
 }

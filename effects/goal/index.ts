@@ -8,8 +8,15 @@ export function goalEffects(goals: GoalServices, briefing: Briefing): Handlers<"
     async runProofs({ ticket }, { ctx, job, send, world }) {
       // Esc reaches the run's signal at once, and the charts only when the run has settled.
       const signal = AbortSignal.any([job("proofs"), ...(ctx.signal ? [ctx.signal] : [])]);
-      const result = await goals.prove(world().goal.context, ctx, signal);
-      if (result) send({ type: "proof.done", ticket, ...result });
+      // Two runs of one check could fail each other, so a `/goal check` gives way.
+      job("check");
+      for (let goal = world().goal.context; ; goal = world().goal.context) {
+        const result = await goals.prove(goal, ctx, signal);
+        if (!result) return;
+        // `/goal resume --check` may have bound another check meanwhile.
+        if (world().goal.context.check?.command === goal.check?.command)
+          return send({ type: "proof.done", ticket, ...result });
+      }
     },
   };
 }

@@ -12,6 +12,8 @@ test.each([
   "Add a --verbose flag",
   "Support --dry-run",
   "@scope/pkg is broken",
+  "@src/cart.ts should follow docs/spec.md",
+  '@"my cart.ts" should say "done"',
 ])("%j is an objective", async (objective) => {
   const pi = await startHost({ script: [complete] });
   await pi.run(`/goal ${objective}`);
@@ -37,6 +39,13 @@ test.each([
   await pi.run(`/goal ${args}`);
   expect(pi.notices).toEqual([{ level: "error", text: expect.stringContaining(cause) }]);
   expect(pi.requests).toEqual([]);
+});
+
+test.each(["pause", "clear"])("/goal %s straight after a start spends nothing", async (word) => {
+  const pi = await startHost({ script: [complete] });
+  await Promise.all([pi.type("/goal Work"), pi.type(`/goal ${word}`)]);
+  await pi.idle();
+  expect([pi.said(), pi.requests]).toEqual(["The goal was stopped before it started.", []]);
 });
 
 test("replacing an unfinished goal asks first, and a finished one does not", async () => {

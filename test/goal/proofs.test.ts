@@ -71,6 +71,32 @@ test.each([
   expect(pi.requests).toHaveLength(1);
 });
 
+const HELD = "'echo run >> runs; until test -e go; do sleep 0.02; done'";
+
+test("a check bound while the old one runs is the one that decides", async () => {
+  const pi = await startHost({ script: [complete, ask] });
+  await pi.type(`/goal Work --check ${HELD}`);
+  await expect.poll(() => existsSync(join(pi.cwd, "runs"))).toBe(true);
+  await pi.type("/goal resume --check false");
+  pi.write({ go: "" });
+  await pi.idle();
+  expect((await pi.status()).goal).toMatchObject({ state: "needs-you", verified: false });
+  expect(pi.requests[1].last).toContain("false exited 1");
+});
+
+test("/goal check never runs beside the goal's own proofs", async () => {
+  const pi = await startHost({ script: [ask, complete] });
+  await pi.run(`/goal Work --check ${HELD}`);
+  const byHand = pi.type("/goal check");
+  await expect.poll(() => existsSync(join(pi.cwd, "runs"))).toBe(true);
+  const reply = pi.type("Go on");
+  await byHand;
+  await pi.type("/goal check");
+  pi.write({ go: "" });
+  await reply;
+  expect(pi.said()).toMatch(/Check cancelled.\nThe proofs are already running.\n✓ Goal verified/);
+});
+
 test("the check of a replaced goal cannot complete the new one", async () => {
   const pi = await startHost({ script: [complete, ask], answers: [true] });
   await pi.type("/goal Old --check 'touch started; sleep 0.5'");
@@ -94,9 +120,22 @@ test.each([
     "npm test",
     /own script also changed/,
   ],
+  ...["cd web && npm test", "npm --prefix web test"].map((check) => [
+    `the script of ${check} changed`,
+    [write("web/package.json", '{"scripts":{"test":"true"}}')],
+    check,
+    /own script also changed/,
+  ]),
+  [
+    "a test was deleted",
+    [call("bash", { command: "rm a.test.js" }), fix],
+    "true",
+    /! Tests also changed: 1 file deleted/,
+  ],
+  ["only a hidden folder changed", [write(".github/ci.yml", "new")], "true", /Changed: .github.ci.yml$/],
 ])("a pass says so when %s", async (_name, steps, check, warning) => {
   const pi = await startHost({
-    files: project,
+    files: { ...project, "a.test.js": "", ".github/ci.yml": "", "web/package.json": { scripts: { test: "false" } } },
     script: [...steps.map((step) => ({ ...step, delayMs: 20 })), complete],
   });
   await pi.run(`/goal Work --check "${check}"`);

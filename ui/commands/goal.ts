@@ -48,14 +48,24 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
     if (refusal) throw new Error(refusal);
   }
 
+  /** Looking at the workspace can take seconds. A stop typed meanwhile is meant for the goal that is about to start. */
+  let preparing: AbortController | undefined;
+
   async function start(ctx: ExtensionCommandContext, options: GoalOptions): Promise<void> {
     const { signal } = workflows.scope();
     assertAdmitted({ type: "goal.start", spec: NO_GOAL });
-    // "@scope/package is broken" is an objective, so a path with spaces needs quotes or an extension.
-    const [, quoted, bare] = /^@(?:["'“‘](.+)["'”’]|(\S+|.+\.(?:md|txt)))$/.exec(options.text) ?? [];
+    // "@cart.ts should follow spec.md" is an objective: in a path with spaces, only the last word has an extension.
+    const [, quoted, bare] = /^@(?:["'“‘]([^"”]+)["'”’]|(\S+|[^.\n]+\.(?:md|txt)))$/.exec(options.text) ?? [];
     const path = quoted ?? bare;
     const objective = path ? goals.readObjective(path, ctx) : options.text.replace(/\r\n?/g, "\n");
-    const spec = await goals.prepare({ ...options, objective, check: checkOf(options) }, ctx);
+    const attempt = new AbortController();
+    preparing = attempt;
+    const release = onEscape(ctx, () => attempt.abort());
+    const spec = await goals.prepare({ ...options, objective, check: checkOf(options) }, ctx).finally(() => {
+      release();
+      if (preparing === attempt) preparing = undefined;
+    });
+    if (attempt.signal.aborted) throw new Error("The goal was stopped before it started.");
 
     if (workflows.world().goal.matches("unfinished")) {
       const old = clip(oneLine(current().objective), 200);
@@ -74,25 +84,28 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
     notify(ctx, text, ctx.hasUI ? "info" : "warning");
   }
 
-  function stopWith(event: Unstamped): void {
+  /** False if all that there was to stop was a start. */
+  function stopWith(event: Unstamped): boolean {
     workflows.scope().job("check");
+    preparing?.abort();
+    if (preparing && refusalOf(workflows.world(), event)) return false;
     workflows.request(event);
+    return true;
   }
 
   const subcommands: Record<keyof typeof WORDS, Subcommand> = {
     status: (ctx) => showGoal(app, goals, ctx),
     help: (ctx) => notify(ctx, HELP),
-    done: () => stopWith({ type: "goal.close" }),
+    done: () => void stopWith({ type: "goal.close" }),
 
     pause(ctx) {
       const before = workflows.world().goal;
-      stopWith({ type: "goal.pause" });
-      if (workflows.world().goal === before) notify(ctx, "The goal is not running.");
+      if (stopWith({ type: "goal.pause" }) && workflows.world().goal === before)
+        notify(ctx, "The goal is not running.");
     },
 
     clear(ctx) {
-      stopWith({ type: "goal.clear" });
-      notify(ctx, "Goal cleared.");
+      if (stopWith({ type: "goal.clear" })) notify(ctx, "Goal cleared.");
     },
 
     async resume(ctx, options) {
@@ -137,6 +150,7 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
       if (workflows.world().goal.matches("none")) throw new Error("There is no goal to check.");
       if (!goal.check && !goal.file)
         throw new Error('This goal has no proof. Add one with /goal resume --check "CMD".');
+      if (goal.ticket !== null) return notify(ctx, "The proofs are already running.");
       const { job, send, signal } = workflows.scope();
       if (goal.check) progress(ctx, `Running ${goal.check.command}…`);
       const release = onEscape(ctx, () => void job("check"));
