@@ -27,6 +27,9 @@ const TERMINALS = {
 };
 type Terminal = (typeof TERMINALS)["dark"];
 
+/** A font's own leave seams in a picture. */
+const HALF_BLOCKS: Record<string, string> = { "▀": "<i></i>", "▄": '<i style="margin-top:10px"></i>' };
+
 interface Pen {
   fg?: string;
   bg?: string;
@@ -69,7 +72,7 @@ function cells(text: string, { on, ...pen }: Pen, terminal: Terminal): string {
   ].filter(Boolean);
   const cell = ({ segment }: Intl.SegmentData): string => {
     // Box drawing is stretched to meet the rows above and below.
-    const glyph = /[\u2500-\u259f]/.test(segment) ? `<b>${segment}</b>` : escapeHtml(segment);
+    const glyph = HALF_BLOCKS[segment] ?? (/[\u2500-\u259f]/.test(segment) ? `<b>${segment}</b>` : escapeHtml(segment));
     return `<span style="width:${visibleWidth(segment) * 9}px;${style.join(";")}">${glyph}</span>`;
   };
   return [...new Intl.Segmenter().segment(text)].map(cell).join("");
@@ -90,8 +93,7 @@ function page(capture: string, { appearance = "dark", title = "", columns }: Scr
       );
       return "";
     });
-    // Without `-N` tmux drops trailing blanks, even those with a background.
-    return `<div>${parts.join("")}<span style="flex:1;background:${(line && pen.bg) || "none"}"></span></div>`;
+    return `<div>${parts.join("")}</div>`;
   });
   return `<!doctype html><meta charset="utf-8"><style>
     body { margin: 0; padding: 24px 28px 34px; width: max-content; }
@@ -102,6 +104,7 @@ function page(capture: string, { appearance = "dark", title = "", columns }: Scr
     section { width: ${width * 9}px; padding: 2px 16px 16px; font: 15px/20px "DejaVu Sans Mono", Menlo, Consolas, monospace; }
     div { display: flex; height: 20px; }
     span { flex: none; white-space: pre; text-align: center; }
+    i { display: block; height: 10px; background: currentColor; }
     b { display: block; font-weight: inherit; transform: scaleY(1.13); }
   </style><main><header>${escapeHtml(title)}</header><section>${rows.join("")}</section></main>`;
 }

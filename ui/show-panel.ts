@@ -10,8 +10,8 @@ import {
 import { innerWidth, type Panel, renderPanel } from "./components/panel.ts";
 
 export interface Screen {
-  /** `width` is what the content may fill. Called for each frame. */
-  panel(width: number): Panel;
+  /** `width` is what the content may fill, and `height` the whole panel's rows. Called for each frame. */
+  panel(width: number, height: number): Panel;
   /** Returns true if it used the key. Otherwise the arrow, page, Home and End keys scroll the body. */
   handleInput(data: string): boolean;
   dispose?(): void;
@@ -79,7 +79,7 @@ export function showPanel<Result>(
       const screen = open({ tui, theme, close, scrollTo, scrollPages });
 
       const draw = (width: number, height: number): string[] => {
-        const panel = screen.panel(innerWidth(width));
+        const panel = screen.panel(innerWidth(width), height);
         const { lines, top, rows } = renderPanel(panel, width, height, theme, scrolled);
         shown = { top, rows, length: panel.body.length };
         if (scrolled !== Number.POSITIVE_INFINITY) scrolled = top;

@@ -4,7 +4,6 @@ import { initialWorld } from "../../machines/world.ts";
 import { ChatScreen } from "../../ui/aside/chat-screen.ts";
 import { renderQueue } from "../../ui/aside/queue.ts";
 import { innerWidth, renderPanel } from "../../ui/components/panel.ts";
-import { withoutCursor } from "../composer/cursor.ts";
 import { awkward, loadTheme, sweep } from "../support/sweep.ts";
 
 initTheme("dark", false);
@@ -14,16 +13,15 @@ const exchange = { id: "btw-1", question: awkward, answer: `${awkward}\n\n- ${aw
 
 function open({ review = undefined, pending = null, draft = "", problem = "" }) {
   const promoted = [];
-  let [top, rows] = [0, 0];
+  let top = 0;
   const host = { tui: { requestRender() {}, terminal: { rows: 24 } }, theme, scrollTo: (line) => (top = line) };
   const chat = { name: "btw", pending, thread: { exchanges: [exchange], draft, problem, cost: 0.02 } };
   const world = initialWorld();
   const promote = ({ id }) => promoted.push(id) && "Promoted.";
-  const screen = new ChatScreen(host, chat, { keys, review, world: () => world, height: () => rows, promote });
+  const screen = new ChatScreen(host, chat, { keys, review, world: () => world, promote });
   const render = (width, height) => {
-    rows = height;
-    const panel = screen.panel(innerWidth(width));
-    return withoutCursor(renderPanel(panel, width, height, theme, top).lines);
+    const panel = screen.panel(innerWidth(width), height);
+    return renderPanel(panel, width, height, theme, top).lines;
   };
   return { screen, render, promoted };
 }

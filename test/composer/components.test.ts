@@ -18,7 +18,6 @@ import { pixelsOf } from "../../ui/composer/pixels.ts";
 import { imagePreview } from "../../ui/composer/preview.ts";
 import { oneLine, plain } from "../../ui/text.ts";
 import { awkward, loadTheme, sweep } from "../support/sweep.ts";
-import { withoutCursor } from "./cursor.ts";
 import { png } from "./png.ts";
 
 initTheme("dark", false);
@@ -66,8 +65,7 @@ test("a panel scrolls no further than its body's end, and says where it is", () 
 test("the settings screen shows the current value and its keys at any size", () => {
   const { agentDir } = sandbox({ settings: { plan: { allowTools: [awkward] }, handoffMaxTokens: awkward } });
   const screen = settingsScreen({ tui, theme, close() {} }, new SettingsStore(agentDir), async () => {});
-  const draw = (width, height) =>
-    withoutCursor(renderPanel(screen.panel(innerWidth(width)), width, height, theme).lines);
+  const draw = (width, height) => renderPanel(screen.panel(innerWidth(width)), width, height, theme).lines;
   sweep(draw, { heights: [10, 24], keeps: [/→ goal.* off/, "enter", "esc"] });
   for (const key of "allowTools") screen.handleInput(key);
   screen.handleInput("\r");
@@ -95,7 +93,7 @@ test("highlighting changes no text, wherever the cursor is and however the comma
   await expect.poll(() => editor.render(20).join("").split("[35m").length - 1).toBe(name.length + 1);
   expect(editor.render(20).map((line) => line.replaceAll("\x1b[35m", "").replaceAll("\x1b[39m", ""))).toEqual(before);
   editor.handleInput(`\x1b[200~ ${awkward.slice(0, 120)}\x1b[201~`);
-  sweep((width) => withoutCursor(editor.render(width)), { keeps: ["🛒"] });
+  sweep((width) => editor.render(width), { keeps: ["🛒"] });
 });
 
 test("a thumbnail has the image's own colours", async () => {

@@ -5,7 +5,6 @@ import { call, say } from "../../scripts/scripted/script.ts";
 import { innerWidth, renderPanel } from "../../ui/components/panel.ts";
 import { readQuestion } from "../../ui/question/question.ts";
 import { QuestionScreen } from "../../ui/question/screen.ts";
-import { withoutCursor } from "../composer/cursor.ts";
 import { awkward, loadTheme, sweep } from "../support/sweep.ts";
 import { hasTmux, startTerminal } from "../support/terminal.ts";
 
@@ -21,8 +20,7 @@ function open(args = {}) {
   const tui = { terminal: { rows: 24 }, requestRender() {} };
   const host = { tui, theme, close: (result) => results.push(result), scrollTo() {}, scrollPages() {} };
   const screen = new QuestionScreen(host, readQuestion({ question: "Round how?", options, ...args }), []);
-  const draw = (width, height) =>
-    withoutCursor(renderPanel(screen.panel(innerWidth(width)), width, height, theme).lines);
+  const draw = (width, height) => renderPanel(screen.panel(innerWidth(width)), width, height, theme).lines;
   const press = (...keys) => {
     for (const key of keys) screen.handleInput(key);
   };

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: these are what it looks for
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { CURSOR_MARKER, visibleWidth } from "@earendil-works/pi-tui";
+import { CURSOR_MARKER, renderFakeCursor, visibleWidth } from "@earendil-works/pi-tui";
 import { expect } from "vitest";
 import { loadThemeFromPath } from "../../node_modules/@earendil-works/pi-coding-agent/dist/modes/interactive/theme/theme.js";
 import { packageRoot } from "../../persistence/resources.ts";
@@ -18,6 +18,10 @@ export const awkward =
 const STYLE = /\x1b\[(?!5;31m)[\d;]*m|\x1b\]8;;(?:\x07|\x1b\\)/g;
 const CONTROL = /[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/;
 
+/** Pi turns these into a cursor before a line reaches the terminal. */
+const CURSOR_MARKS = [CURSOR_MARKER, ...renderFakeCursor("|").split("|")];
+const withoutCursor = (line) => CURSOR_MARKS.reduce((rest, mark) => rest.replaceAll(mark, ""), line);
+
 export interface SweepOptions {
   /** The heights to try. By default 10, 11, 16, 24 and 50 if `render` takes a height; otherwise height is not checked. */
   heights?: number[];
@@ -30,7 +34,7 @@ export function sweep(render: (width: number, height: number) => string[], optio
   const { heights = render.length > 1 ? [10, 11, 16, 24, 50] : [Number.POSITIVE_INFINITY], keeps = [] } = options;
   for (const height of heights) {
     for (let width = 20; width <= 200; width++) {
-      const lines = render(width, height).map((line) => line.replaceAll(CURSOR_MARKER, ""));
+      const lines = render(width, height).map(withoutCursor);
       const screen = stripVTControlCharacters(lines.join("\n"));
       const at = `at ${width}×${height}:\n${screen}\n`;
       expect(lines.length, `rows ${at}`).toBeLessThanOrEqual(height);

@@ -20,8 +20,6 @@ export interface ChatOptions {
   /** Opens on the review of this answer. */
   review?: Exchange;
   world(): World;
-  /** The rows of the frame being drawn. */
-  height(): number;
   ask(question: string): void;
   /** Returns what to tell the user, or throws it. */
   promote(exchange: Exchange): string;
@@ -110,10 +108,10 @@ export class ChatScreen implements Screen {
     if (decision === "send") this.#remark = { text: this.#options.promote(review.exchange), colour: "success" };
   }
 
-  panel(width: number): Panel {
+  panel(width: number, height: number): Panel {
     const { theme } = this.#host;
     const { name, thread } = this.#chat;
-    const [world, height] = [this.#options.world(), this.#options.height()];
+    const world = this.#options.world();
     const { goal } = statusOf(world);
     const needed = goal?.state === "needs-you" || goal?.state === "blocked";
     const alert = needed

@@ -29,7 +29,6 @@ async function ask({ notify }: App, chat: Chat, question: string, ctx: Extension
 
 async function openPanel(app: App, chat: Chat, ctx: ExtensionContext, review?: Exchange): Promise<void> {
   const scope = app.workflows.scope();
-  let room: number | undefined;
   await showPanel(
     ctx,
     (host) =>
@@ -39,20 +38,8 @@ async function openPanel(app: App, chat: Chat, ctx: ExtensionContext, review?: E
         world: scope.world,
         ask: (question) => void ask(app, chat, question, ctx),
         promote: (exchange) => promote(chat.name, exchange, scope),
-        height() {
-          // `maxRows` is asked just before each frame, except when the panel covers the whole terminal.
-          const rows = room ?? host.tui.terminal.rows;
-          room = undefined;
-          return rows;
-        },
       }),
-    {
-      signal: scope.signal,
-      maxRows(free) {
-        room = Math.max(10, Math.floor(free * PANEL_SHARE));
-        return room;
-      },
-    },
+    { signal: scope.signal, maxRows: (free) => Math.floor(free * PANEL_SHARE) },
   );
 }
 

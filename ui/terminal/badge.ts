@@ -14,7 +14,7 @@ const GOAL_BADGES: Record<GoalState, Badge> = {
 /** The one workflow that decides what happens next. */
 export function workflowBadge({ goal, burst, plan, semantic }: Status): Badge | undefined {
   if (plan.state === "approving") return { state: "? plan ready", colour: "warning" };
-  if (plan.state === "planning") return { state: "◇ planning", detail: "read-only", colour: "accent" };
+  if (plan.state === "planning") return { state: "● planning", detail: "read-only", colour: "accent" };
   if (burst.state === "on") return { state: "▶ burst", detail: `nudge ${burst.nudges}`, colour: "accent" };
   if (semantic.state !== "off") return { state: "◆ semantic", colour: "accent" };
   if (!goal) return undefined;
