@@ -7,7 +7,7 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 
 // One function-wrapped CommonJS file: Node loads it natively, so Pi's Babel never sees it,
 // and index.ts hands it the host's own modules instead of letting it load a second copy.
-await build({
+const extension = build({
   entryPoints: [join(root, "extension.ts")],
   outfile: join(root, "dist/statecraft.cjs"),
   bundle: true,
@@ -16,7 +16,15 @@ await build({
   format: "cjs",
   target: "node22",
   mainFields: ["module", "main"],
-  external: ["@earendil-works/*", "typebox", "typebox/*", "@napi-rs/keyring", "@crowecawcaw/xa11y"],
+  // The last is loaded only for the inspector, and would bring its WebSocket clients into every start.
+  external: [
+    "@earendil-works/*",
+    "typebox",
+    "typebox/*",
+    "@napi-rs/keyring",
+    "@crowecawcaw/xa11y",
+    "@statelyai/inspect",
+  ],
   supported: { "dynamic-import": false },
   define: { "import.meta.dirname": "__dirname", "process.env.NODE_ENV": '"production"' },
   banner: {
@@ -25,3 +33,23 @@ await build({
   footer: { js: "return module.exports; });" },
   logLevel: "warning",
 });
+
+// `pi-statecraft/machines`. Its types need tsc, which an install from Git lacks, so `npm run build:types` emits them.
+const machines = build({
+  entryPoints: [join(root, "machines/index.ts")],
+  outfile: join(root, "dist/machines.js"),
+  bundle: true,
+  format: "esm",
+  packages: "external",
+  logLevel: "warning",
+});
+
+const page = build({
+  entryPoints: [join(root, "resources/inspector/page/main.ts")],
+  outfile: join(root, "dist/inspector-page.js"),
+  bundle: true,
+  format: "esm",
+  logLevel: "warning",
+});
+
+await Promise.all([extension, machines, page]);
