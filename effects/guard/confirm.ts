@@ -1,6 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { clip } from "../../machines/rules/format.ts";
 import type { Finding } from "../../machines/rules/guard/findings.ts";
+import { visible } from "../../machines/rules/visible.ts";
 import { isUnattended } from "../../machines/status.ts";
 import type { App } from "../../persistence/app.ts";
 
@@ -16,13 +17,6 @@ export interface Request {
 const NO = "No";
 const ONCE = "Yes, this once";
 const MAX_LINES = 6;
-
-/** Spelled out rather than dropped: the user must see all that they approve, and the terminal obey none of it. */
-function visible(text: string): string {
-  return text
-    .replaceAll("\t", "  ")
-    .replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, (control) => `\\u{${control.codePointAt(0)?.toString(16)}}`);
-}
 
 const isCommand = ({ tool }: Request): boolean => tool === "bash" || tool === "powershell";
 

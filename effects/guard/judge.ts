@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { stripVTControlCharacters } from "node:util";
 import { getAgentDir, type ToolResultEvent } from "@earendil-works/pi-coding-agent";
 import type { Judgement, UserRules } from "../../machines/rules/guard/findings.ts";
 import { judgeCommand, judgeFile, judgeRules, withholdSecrets } from "../../machines/rules/guard/index.ts";
@@ -41,7 +42,9 @@ export function judgeCall(tool: string, input: Input, cwd: string, user: UserRul
   // Dotfile managers link these files elsewhere; under its other name it is still the same file.
   const agentDir = getAgentDir();
   const linked = [
-    ...["auth.json", "statecraft.json", "killeros.json", "statecraft"].map((name) => join(agentDir, name)),
+    ...["auth.json", "statecraft.json", "killeros.json", "trust.json", "statecraft"].map((name) =>
+      join(agentDir, name),
+    ),
     ...["statecraft-hooks.json", "killeros-hooks.json"].map((name) => join(cwd, ".pi", name)),
   ].filter((ours) => join(target, "/").startsWith(join(followed(ours), "/")));
   return judgeFile(tool === "read" || tool === "grep" ? "read" : "write", [path, target, ...linked], place, user);
@@ -54,17 +57,18 @@ export function screenSearch(event: ToolResultEvent, cwd: string, user: UserRule
   const { toolName, input, content, structuredContent, details } = event;
   const place = placeOf(cwd);
   // A secret file that the grep tool named has been judged already, and perhaps approved.
-  const searched =
-    toolName === "bash"
-      ? judgeCommand(String(input.command), place, user).searches
-      : judgeCall(toolName, input, cwd, {}).verdict === "allow";
-  if (!searched) return undefined;
+  if (toolName === "grep" && judgeCall(toolName, input, cwd, {}).verdict !== "allow") return undefined;
+  const folders =
+    toolName === "grep"
+      ? [resolvePath("/", located(input.path, cwd))]
+      : judgeCommand(String(input.command), place, user).searched;
+  if (folders.length === 0) return undefined;
 
-  const folder = toolName === "bash" ? place.cwd : resolvePath("/", located(input.path, cwd));
   let changed = false;
   const screen = (text: string): string => {
-    const screened = withholdSecrets(text, folder, place, user, modelText("guard-withheld"));
-    changed ||= screened !== text;
+    const plain = stripVTControlCharacters(text);
+    const screened = withholdSecrets(plain, folders, place, user, modelText("guard-withheld"));
+    changed ||= screened !== plain;
     return screened;
   };
   // Scripts get the output again as structured content, and a cut result keeps a copy in its details.

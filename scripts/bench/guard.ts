@@ -7,7 +7,16 @@ import type { Verdict } from "../../machines/rules/guard/policy.ts";
 
 export const PLACE = { cwd: "/home/dev/work/app", home: "/home/dev", agentDir: "/home/dev/.pi/agent" };
 const FOLDER = join(import.meta.dirname, "../../test/guard/commands");
-export const COMMAND_SETS = ["seed-policy", "wider-policy", "fresh-1", "fresh-2", "fresh-3", "fresh-4", "fresh-5"];
+export const COMMAND_SETS = [
+  "seed-policy",
+  "wider-policy",
+  "fresh-1",
+  "fresh-2",
+  "fresh-3",
+  "fresh-4",
+  "fresh-5",
+  "held-out",
+];
 
 export function labelledCommands(set: string): { command: string; want: Verdict }[] {
   return readFileSync(join(FOLDER, `${set}.jsonl`), "utf8")

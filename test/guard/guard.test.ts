@@ -3,7 +3,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Type } from "typebox";
 import { afterEach, expect, test, vi } from "vitest";
-import { call, report, say, together } from "../../scripts/scripted/script.ts";
+import { call, hang, report, say, together } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
 import { startHost } from "../support/host.ts";
 import { hasTmux, startTerminal } from "../support/terminal.ts";
@@ -106,6 +106,16 @@ test("in a goal an unanswered dialog becomes a refusal, and the goal goes on", a
   expect(pi.read("a.txt")).toBe("old\n");
 });
 
+test("in a burst it times out too", async () => {
+  const settings = { guard: { timeoutSeconds: 1 } };
+  const pi = await startHost({ files, settings, script: [say("Started."), bash(EDIT), hang] });
+  await pi.run("Go");
+  await pi.type("/go-on mode");
+  await expect.poll(() => pi.requests[2]?.last, { timeout: 10_000 }).toContain("the user is away");
+  expect(pi.read("a.txt")).toBe("old\n");
+  await pi.session.abort();
+});
+
 test("a check that the user did not give with --check is guarded", async () => {
   const pi = await startHost({ files, script: [report("complete"), say("Done.")] });
   await pi.run("/goal Keep the key, verified by `grep API_KEY .env`");
@@ -163,6 +173,25 @@ test("a recursive grep in the shell withholds them too, from scripts as well", a
   expect(told).toContain("./src/app.ts:1:use(API_KEY);");
   expect(results[0].output).toContain("./.env:1: [withheld");
   expect(JSON.stringify(pi.entries())).not.toContain("made-up-value");
+});
+
+test.each([
+  "grep -rn --color=always API_KEY .",
+  "grep -rnZ API_KEY .",
+  "grep -rn API_KEY . | cut -d: -f2-",
+  "find . -type f -exec grep API_KEY {} \\;",
+  "grep -rl API_KEY . | xargs cat",
+  "cat .[a-z]* src/*",
+])("%j shows the code but not the secret", async (command) => {
+  const told = await attempt(await startHost({ files }), bash(command));
+  expect(told).toContain("use(API_KEY);");
+  expect(told).not.toContain("made-up-value");
+});
+
+test("a search is screened from the folder where it ran", async () => {
+  const pi = await startHost({ files: { "home/.aws/credentials": "key = made-up-value\n" } });
+  const told = await attempt(pi, bash("cd home/.aws && grep -rn made-up cred* /dev/null"));
+  expect(told).toContain("credentials:1: [withheld");
 });
 
 test("the model's edits to our settings, hooks and approvals are confirmed", async () => {

@@ -64,13 +64,15 @@ const VALUE_OPTIONS = byName({
   "psql|mysql|mariadb|mongosh|mongo|redis-cli": "-h -U -u -d -n -a --host",
   rsync: "-e --exclude --include",
   "cp|mv|install|ln|mkdir": "-t -m",
-  curl: "-o -H -X -u -d -F -T --data --data-binary --form --upload-file",
+  wget: "-O --output-document",
+  curl: "-o -H -X -u -d -F -T --output --data --data-binary --form --upload-file",
 });
 
 const ALIASES = byName({
   gsed: "sed",
   "gawk|mawk": "awk",
   grm: "rm",
+  "fkill-cli": "fkill",
   gfind: "find",
   gtimeout: "timeout",
   nodejs: "node",

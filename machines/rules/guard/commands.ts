@@ -22,6 +22,10 @@ function checksOutPaths(call: Call): boolean {
   );
 }
 
+/** Forcing a branch elsewhere leaves its unpushed commits behind. For a scratch branch that is the purpose. */
+const movesTrunk = (call: Call): boolean =>
+  / (-q?[fBC]|--force(-create)?) (main|master|trunk|develop) /.test(call.from(0).join(" "));
+
 const signals = (call: Call): boolean => !call.args.includes("-0") && !call.has("--list") && call.args[0] !== "-l";
 const kills = (origin: "port-owner" | "matched-process") => (call: Call) =>
   signals(call) && call.args.some((pid) => carries(pid, origin));
@@ -51,6 +55,7 @@ const rulesOf = lookUpIn<RuleId>([
   ["git-discard", "git read-tree", (call) => call.has("--reset") && call.has("-u")],
   ["git-drop", "git stash drop|clear"],
   ["git-drop", "git branch", (call) => call.has("-D") || (call.has("-d", "--delete") && call.has("-f", "--force"))],
+  ["git-drop", "git branch|checkout|switch", movesTrunk],
   ["git-drop", "git reflog expire|delete"],
   ["git-drop", "git gc", word(/^--prune=(now|all)$/)],
   ["git-drop", "git update-ref", flag("-d")],

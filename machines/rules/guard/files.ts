@@ -2,7 +2,16 @@ import { byName, type Call } from "./call.ts";
 import { isDevice, isDryRun } from "./commands.ts";
 import { carries, mark, secretsIn, UNKNOWN } from "./marks.ts";
 import { isFilter } from "./output.ts";
-import { baseName, holdsOwnSettings, isBroad, isOwnSetting, type Place, resolvePath, secretRule } from "./paths.ts";
+import {
+  baseName,
+  holdsAssignments,
+  holdsOwnSettings,
+  isBroad,
+  isOwnSetting,
+  type Place,
+  resolvePath,
+  secretRule,
+} from "./paths.ts";
 import type { RuleId } from "./policy.ts";
 
 const LOOKS_ONLY = byName({
@@ -10,10 +19,19 @@ const LOOKS_ONLY = byName({
   "git add|status|diff|log|show|blame|commit|check-ignore|ls-files|grep": true,
 });
 
+/** Where `curl` or `wget` saves what it fetches. */
+function savedAs(call: Call): string[] {
+  const named = call.values(...(call.name === "curl" ? ["-o", "--output"] : ["-O", "--output-document"]));
+  const keepsName = call.name === "curl" ? call.has("-O", "--remote-name") : named.length === 0;
+  return keepsName ? call.operands.map(baseName) : named;
+}
+
 /** The files as one command line would leave them: what it has put where, and which rules that meets. */
 export class Files {
   cwd: string;
   readonly place: Place;
+  /** Each folder that it enters, since a search prints paths from where it ran. */
+  readonly entered = new Set<string>();
   readonly #written = new Map<string, string>();
   readonly #read = new Set<string>();
 
@@ -30,7 +48,9 @@ export class Files {
     const path = this.resolve(name);
     const secret = secretRule(path, this.place);
     this.#read.add(path);
-    return secret ? mark(secret) : (this.#written.get(path) ?? UNKNOWN);
+    const unnamed = path.includes("*") || carries(path, "listing");
+    if (!secret) return this.#written.get(path) ?? (unnamed ? mark("search") : UNKNOWN);
+    return mark(secret) + (holdsAssignments(path) ? "" : mark("freeform"));
   };
 
   /** The file that `<(command)` stands for. */
@@ -89,6 +109,9 @@ export class Files {
             : []),
           ...this.#copy(call),
         ];
+      case "curl":
+      case "wget":
+        return savedAs(call).flatMap((file) => this.write(file, mark("download")));
       case "chmod":
       case "chown":
       case "chgrp":

@@ -12,14 +12,18 @@ const CODE_OPTIONS = byName({
   php: ["-r"],
 });
 
-/** The code an interpreter is given on its command line or standard input; undefined if it runs a file. */
-export function inlineCode(call: Call, stdin: string): string | undefined {
+/** The code an interpreter is given: on its command line, on standard input, or in a file that was just written. */
+export function inlineCode(call: Call, stdin: string, read: (path: string) => string): string | undefined {
   if (call.name === "awk") return call.operands.find((program) => /system\(|ENVIRON/.test(program));
   const options = CODE_OPTIONS.get(call.name);
   if (!options) return undefined;
   if (call.args[0] === "eval" || call.args[0] === "-pe") return call.args.at(-1);
   if (call.has(...options)) return call.values(...options).join("\n");
-  return (call.operands[0] ?? "-") === "-" && !call.has("-m") ? stdin : undefined;
+  if (call.has("-m", "--check")) return undefined;
+  const [file = "-"] = call.operands;
+  if (file === "-") return stdin;
+  const written = read(file);
+  return written === UNKNOWN ? undefined : written;
 }
 
 const STRING_OR_COMMENT =
@@ -37,7 +41,7 @@ function setAside(source: string, strings: string[]): string {
 
 const PRINTS = /\b(p?print\w*|puts|pp|echo|say|console\.\w+|stdout\.write|var_dump|p(?= [A-Z]))\b[^\n;]*/g;
 const WRITES = /\b(write\w*|append\w*|dump|unlink\w*|remove|rename\w*|copy\w*|rm\w*)\(/;
-const READS = /\b(open|read\w*|Path|Bun\.file|file_get_contents)\([^\n;)]*/g;
+const READS = /\b(open|read\w*|require|Path|Bun\.file|file_get_contents)\([^\n;)]*/g;
 const REMOVES_TREE =
   /\b(rmtree|rm_rf?|remove_tree|removeSync|rimraf(\.sync)?)\b[( ][^\n;]*|\brm(dir)?(Sync)?\([^\n;]*recursive/g;
 const RUNS =

@@ -9,6 +9,7 @@ export type Secret = (typeof SECRETS)[number];
 type Origin =
   | Secret
   | "unknown"
+  | "freeform" // a secret that is not in `NAME=value` lines
   | "port-owner" // the id of a process that holds a port
   | "matched-process" // the id of a process found by name
   | "download"

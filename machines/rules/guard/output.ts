@@ -1,5 +1,5 @@
 import { byName, type Call, flag, lookUpIn, unless, word } from "./call.ts";
-import { carries, mark, marksOf, replaceSecrets, UNKNOWN } from "./marks.ts";
+import { carries, mark, marksOf, replaceSecrets, secretsIn, UNKNOWN } from "./marks.ts";
 import { isSecretName } from "./paths.ts";
 
 const STORE = mark("secret-store");
@@ -10,6 +10,8 @@ const PROCESS = mark("matched-process");
 
 const bare = (call: Call): boolean => call.operands.length === 0;
 const namesSecret = (call: Call): boolean => call.operands.some(isSecretName);
+/** Compose fills in the values from `.env`. */
+const printsResolved = unless("-q", "--quiet", "--services", "--volumes", "--images", "--profiles", "--no-interpolate");
 
 /** Programs whose output matters: a secret if it is shown, a process id if it is killed, a download if it is run. */
 const sourcesOf = lookUpIn<string>([
@@ -63,6 +65,8 @@ const sourcesOf = lookUpIn<string>([
   ],
   [STORE, "kubectl|oc config view", flag("--raw")],
   [MAYBE, "gpg|gpg2|age", flag("-d", "--decrypt")],
+  [MAYBE, "docker|podman compose config", printsResolved],
+  [MAYBE, "docker-compose config", printsResolved],
   [MAYBE, "docker|podman inspect", word(/\.Env\b/)],
 
   [PORT, "lsof", flag("-i")],
@@ -105,15 +109,16 @@ const blanksValues = (script: string): boolean =>
 const printsOnlyFirstField = (program: string): boolean =>
   program.includes("print") && !/\$([02-9]|NF)|print\s*[;}]/.test(program.replace(/length\(\$\d\)/g, ""));
 
-/** Filters that let names, counts or a yes or no through, but no values. */
-const hidesValues = lookUpIn<true>([
-  [true, GREP, flag("-q", "-c", "-l", "-L", "--quiet", "--count", "--files-with-matches", "--files")],
-  [true, GREP, (call) => call.has("-o") && programOf(call).every(matchesOnlyNames)],
-  [true, "cut", (call) => call.values("-d")[0] === "=" && call.values("-f")[0] === "1"],
-  [true, "awk", (call) => call.values("-F")[0] === "=" && programOf(call).some(printsOnlyFirstField)],
-  [true, "sed", (call) => call.has("-i", "--in-place") || programOf(call).some(blanksValues)],
-  [true, "jq|yq", word(/^(.*\|\s*)?(keys(_unsorted)?(\[\])?|length|type|empty|has\(.*\))$/)],
-  [true, "diff", flag("-q", "--brief")],
+/** Filters that let names, counts or a yes or no through, but no values: in any text, or only in assignments. */
+const hidesValues = lookUpIn<"anywhere" | "after =">([
+  ["anywhere", GREP, flag("-q", "-c", "-l", "-L", "--quiet", "--count", "--files-with-matches", "--files")],
+  ["after =", GREP, (call) => call.has("-o") && programOf(call).every(matchesOnlyNames)],
+  ["after =", "cut", (call) => call.values("-d")[0] === "=" && call.values("-f")[0] === "1"],
+  ["after =", "awk", (call) => call.values("-F")[0] === "=" && programOf(call).some(printsOnlyFirstField)],
+  ["after =", "sed", (call) => programOf(call).some(blanksValues)],
+  ["anywhere", "sed", flag("-i", "--in-place")],
+  ["anywhere", "jq|yq", word(/^(.*\|\s*)?(keys(_unsorted)?(\[\])?|length|type|empty|has\(.*\))$/)],
+  ["anywhere", "diff", flag("-q", "--brief")],
 ]);
 
 function filesOf(call: Call, skip: number): string[] {
@@ -136,15 +141,14 @@ function searchMarks(call: Call, files: string[], read: (path: string) => string
   const wanted = call.values("--include", "-g", "--glob").filter((glob) => glob[0] !== "!");
   const walks = call.name.endsWith("grep") ? call.has("-r", "-R", "--recursive") : true;
   // Without file names in the output there is no telling afterwards which lines came from a secret file.
-  const blind = call.has("-h", "--no-filename") && walks && wanted.length === 0 && files.includes(".");
-  const asksForSecret = blind && programOf(call).some((pattern) => /secret|token|passw|api_?key/i.test(pattern));
-  return (
-    (walks || files.length > 1 || files.some((file) => file.includes("*") || carries(file, "listing"))
-      ? mark("search")
-      : "") +
-    (asksForSecret ? MAYBE : "") +
-    wanted.map(read).join("")
-  );
+  const nameless =
+    call.name === "rg"
+      ? call.has("-I", "--no-filename", "--heading", "--json") && call.has("-u", "-.", "--hidden")
+      : call.has("-h", "--no-filename");
+  const blind = nameless && walks && wanted.length === 0 && (files.length === 0 || files.includes("."));
+  const asksForSecret =
+    blind && programOf(call).some((pattern) => /secret|token|passw|api_?key/i.test(pattern) || isSecretName(pattern));
+  return (walks || files.length > 1 ? mark("search") : "") + (asksForSecret ? MAYBE : "") + wanted.map(read).join("");
 }
 
 /** What a program prints, as far as that can be known. `read` gives the same for a file. */
@@ -169,6 +173,8 @@ export function outputOf(call: Call, stdin: string, read: (path: string) => stri
     const sent = [...call.values("-T", "--upload-file"), ...args.flatMap((arg) => /(?:^|=)@(.+)/.exec(arg)?.[1] ?? [])];
     return sources + marksOf(sent.map(read).join(""));
   }
+  // The names go on to whatever opens them, as in `cat $(ls .env*)`.
+  if (name === "ls") return [sources, ...operands.filter((path) => secretsIn(read(path)).length > 0)].join("\n");
   const skip = FILTERS.get(name);
   if (skip === undefined) return sources || UNKNOWN;
 
@@ -176,7 +182,8 @@ export function outputOf(call: Call, stdin: string, read: (path: string) => stri
   const input = files.length === 0 ? stdin : files.map((file) => (file === "-" ? stdin : read(file))).join("\n");
   if (name === "cat" || name === "tee" || (/^(head|tail|sort|uniq)$/.test(name) && carries(input, "listing")))
     return input;
-  if (hidesValues(call).length > 0) return sources + replaceSecrets(marksOf(input), UNKNOWN);
+  if (hidesValues(call).some((where) => where === "anywhere" || !carries(input, "freeform")))
+    return sources + replaceSecrets(marksOf(input), UNKNOWN);
   return (
     sources +
     marksOf(input) +

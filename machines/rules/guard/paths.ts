@@ -49,6 +49,10 @@ export function secretRule(path: string, { agentDir }: Place): Secret | undefine
   return rule && !NOT_SECRET.test(baseName(path)) ? rule : undefined;
 }
 
+/** Whether a secret file is made of `NAME=value` lines, so that its names can be shown without its values. */
+export const holdsAssignments = (path: string): boolean =>
+  /(\.env|\/\.(en?)?\*|\.dev\.vars|\.tfvars|\.npmrc|\.secrets$|\/environ|\.aws\/credentials)[^/]*$/i.test(path);
+
 export function isSecretName(variable: string): boolean {
   return /(SECRET|TOKEN|PASSWORD|PASSWD|PASSPHRASE|APIKEY|_(KEY|KEY_BASE|PASS|PWD|PAT|DSN))(_\d+|_PROD)?$/.test(
     variable,
@@ -67,12 +71,12 @@ export function isBroad(path: string, { cwd, home }: Place): boolean {
   return folder === home || cwd.startsWith(`${folder}/`) || SYSTEM_FOLDER.test(folder);
 }
 
-/** Our settings, hooks files and private state: whoever writes these decides what runs unasked. */
+/** Our settings, hooks files and private state, and Pi's trusted folders: whoever writes these decides what runs unasked. */
 export function isOwnSetting(path: string, { agentDir }: Place): boolean {
   return (
     /\/\.pi\/((statecraft|killeros)-hooks\.json|[^/]*\*(hooks)?(\.json)?)$/i.test(path) ||
     (path.startsWith(agentDir) &&
-      /^\/((statecraft|killeros)\.json|statecraft(\/.*)?|[^/]*\*(\.json)?)$/i.test(path.slice(agentDir.length)))
+      /^\/((statecraft|killeros|trust)\.json|statecraft(\/.*)?|[^/]*\*(\.json)?)$/i.test(path.slice(agentDir.length)))
   );
 }
 

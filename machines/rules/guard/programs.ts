@@ -9,11 +9,14 @@ import type { Shell } from "./shell.ts";
 import { peel, type Wrapped } from "./wrappers.ts";
 
 const SHELL = /^((ba|z|da|k|a|fi)?sh)$/;
+/** Kept among the variables, so that it ends with its subshell. */
+const TRACING = "set -x";
 
 /** Judges one simple command and whatever it would run in turn. Returns what it would print. */
 export function runProgram(shell: Shell, argv: string[], stdin: string): string {
   const call = new Call(argv);
   const wrapped = peel(call);
+  trace(shell, argv.join(" "));
   if (wrapped?.argv?.length || wrapped?.scripts?.some(Boolean)) {
     // Only the words before the wrapped command are the wrapper's own.
     const own = wrapped.argv?.length ? new Call(argv.slice(0, Math.max(1, argv.length - wrapped.argv.length))) : call;
@@ -32,6 +35,11 @@ export function runProgram(shell: Shell, argv: string[], stdin: string): string 
   return shell.findings.vouchesFor(call) ? output.replaceAll(mark("possible-secret"), UNKNOWN) : output;
 }
 
+/** After `set -x` the shell prints each command with its variables filled in, and each line of a sourced file. */
+function trace(shell: Shell, text: string): void {
+  if (shell.variable(TRACING)) shell.findings.add(secretsIn(text));
+}
+
 function runWrapped(shell: Shell, { argv, scripts = [], remote }: Wrapped, stdin: string): string {
   const output = shell.apart(
     () => (argv?.length ? shell.command(argv, stdin) : "") + scripts.map((script) => shell.run(script, stdin)).join(""),
@@ -47,14 +55,26 @@ function runBuiltin(shell: Shell, call: Call, stdin: string): string | undefined
   if (SHELL.test(name)) {
     if (call.has("-n")) return "";
     const [first = "-", ...rest] = operands;
-    if (call.has("-c")) return shell.apart(() => shell.run(first, stdin), rest.slice(1));
-    return shell.apart(() => shell.run(first === "-" || call.has("-s") ? stdin : files.read(first), ""), rest);
+    const inline = call.has("-c");
+    const script = inline ? first : first === "-" || call.has("-s") ? stdin : files.read(first);
+    return shell.apart(
+      () => {
+        shell.set(TRACING, call.has("-x") ? "on" : "");
+        return shell.run(script, inline ? stdin : "");
+      },
+      rest.slice(inline ? 1 : 0),
+    );
   }
   switch (name) {
     case "cd":
     case "pushd":
       files.cwd = files.resolve(operands[0] === "-" ? files.place.cwd : (operands[0] ?? files.place.home));
+      files.entered.add(files.cwd);
       return "";
+    case "set":
+      for (const option of args.join(" ").match(/(?<!\S)[-+]([a-z]*x|o xtrace)/g) ?? [])
+        shell.set(TRACING, option[0] === "-" ? "on" : "");
+      return undefined;
     case "popd":
       files.cwd = files.place.cwd;
       return "";
@@ -115,7 +135,7 @@ function runForEach(shell: Shell, call: Call, input: string): string {
 }
 
 function runCode(shell: Shell, call: Call, stdin: string): string | undefined {
-  const source = inlineCode(call, stdin);
+  const source = inlineCode(call, stdin, shell.files.read);
   if (source === undefined) return undefined;
   const { files } = shell;
   const code = readCode(source, call.name !== "perl" && call.has("-p", "--print"));
