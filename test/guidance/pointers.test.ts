@@ -1,7 +1,7 @@
 import { getDocsPath } from "@earendil-works/pi-coding-agent";
 import { afterEach, expect, test, vi } from "vitest";
 import { mentions } from "../../machines/rules/guidance.ts";
-import { say } from "../../scripts/scripted/script.ts";
+import { report, say } from "../../scripts/scripted/script.ts";
 import { startHost } from "../support/host.ts";
 
 async function ask(prompts, options = {}) {
@@ -20,6 +20,30 @@ test("a mention of Pi points to its manual once, in the same request, without ch
   expect(pi.requests[1].last).toContain(getDocsPath());
   expect(notes(pi)).toHaveLength(1);
   expect(pi.requests[2].system).toBe(pi.requests[0].system);
+});
+
+test.each(["steer", "followUp"])(
+  "a %s message typed during a run gets its pointer, at no extra request",
+  async (how) => {
+    const typed = async () => {
+      await pi.type("Make it a Pi extension", how);
+      await pi.type("For Pi, I mean", how);
+      return say("Started.");
+    };
+    const pi = await startHost({ script: [typed] });
+    pi.script.otherwise = say("Done.");
+    await pi.run("Hello");
+    expect(pi.requests).toHaveLength(3);
+    expect(JSON.stringify(pi.requests[1].messages)).toContain("<context_pointers>");
+    expect(notes(pi)).toHaveLength(1);
+  },
+);
+
+test("a goal's objective gets its pointer once", async () => {
+  const pi = await startHost({ script: [say("Thinking."), report("complete"), say("Done.")] });
+  await pi.run("/goal Write a Pi extension");
+  expect(pi.requests[0].last).toContain(getDocsPath());
+  expect(notes(pi)).toHaveLength(1);
 });
 
 test("a pointer comes again once compaction has dropped it", async () => {
