@@ -62,8 +62,8 @@ export function registerHooks(app: App): void {
 
   pi.on("agent_settled", async ({ aborted }, ctx) => {
     settling = fire("agent_settled", { tool: "", payload: {} }, ctx);
-    // Pi queues whatever is typed during this handler, even `/goal pause`, behind a goal's next run.
-    // So that run waits for the hooks as it starts, where it can still be stopped.
+    // Pi holds back whatever is typed during this handler, so `/goal pause` would seem dead until a slow hook ends.
+    // A goal's next run waits for the hooks as it starts instead.
     if (aborted || !isUnattended(app.workflows.status())) await settling;
   });
 
