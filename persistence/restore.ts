@@ -32,7 +32,7 @@ export function applyEntry(record: StateRecord, data: unknown): StateRecord {
   if (!isObject(data) || typeof data.v !== "number") throw new Error("an entry is malformed");
   if (data.v > FORMAT_VERSION)
     throw new Error(`it was written in format ${data.v} by a newer version; update pi-statecraft`);
-  if (!isObject(data.set)) throw new Error("an entry is malformed");
+  if (data.v < 1 || !isObject(data.set)) throw new Error("an entry is malformed");
   const next = data.base === undefined ? record : blankRecord();
   applyPatch(next, data.set);
   return next;

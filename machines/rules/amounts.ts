@@ -1,6 +1,7 @@
 // Numbers as people type them. Each parser returns null for anything that it would have to guess at.
 
-const NUMBER = String.raw`(?:\d{1,3}(?:,\d{3})+|\d+(?:_\d+)*)(?:\.\d+)?|\.\d+`;
+/** "0,500" is a half where commas are decimal, and never five hundred. */
+const NUMBER = String.raw`(?:[1-9]\d{0,2}(?:,\d{3})+|\d+(?:_\d+)*)(?:\.\d+)?|\.\d+`;
 
 function numberOf(digits: string): number {
   return Number(digits.replace(/[,_]/g, ""));

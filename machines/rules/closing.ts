@@ -41,8 +41,9 @@ function saysDone(sentence: string): boolean {
 /** Reads English only; in other languages the model reports through `goal_update`. */
 export function closingOf(answer: string): Closing {
   const sentences = answer
+    // Before the cut, which could otherwise take a block's opening fence.
+    .replace(/```[\s\S]*?```|^```[\s\S]*|`[^`\n]*`/gm, "code")
     .slice(-4000)
-    .replace(/```[\s\S]*?```|`[^`\n]*`/g, "code")
     .replace(/^\s*>.*$/gm, "")
     .replace(/[*_#✅✓✔🎉]/gu, "")
     .replaceAll("’", "'")

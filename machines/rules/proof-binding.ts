@@ -16,8 +16,11 @@ const KNOWN_COMMANDS = [
   "(?:bundle exec )?rspec",
   "tox|ctest|phpunit",
 ];
+const PATH = String.raw`(?!and/or\b)(?:\.{1,2}|[\w.-]+)/(?:\.\.\.|[\w./:-]*[\w/])?|\w[\w-]*\.(?:py|[cm]?[jt]sx?|rb)(?:::\w+)*`;
+/** A few flags take the next word as their value, as in "pytest -k cart". */
+const FLAG = String.raw`-[kmtp] \w(?:[\w./:-]*[\w/])?|--?\w[\w-]*(?:=[\w./:-]*\w)?`;
 /** A flag, or a path that is plainly one. A following word of prose is neither. */
-const ARGUMENT = String.raw`--?[\w-]+(?:=[\w./:-]*\w)?|--(?= )|(?:\.{1,2}|[\w.-]+)/(?:\.\.\.|[\w./:-]*[\w/])?|\w[\w-]*\.(?:py|[cm]?[jt]sx?|rb)(?:::\w+)*`;
+const ARGUMENT = `(?:-- )?(?:${FLAG}|${PATH})`;
 const KNOWN = String.raw`(?:${KNOWN_COMMANDS.join("|")})(?![\w-])(?: (?:${ARGUMENT}))*`;
 const COMMAND = new RegExp(String.raw`^(?:\x60([^\x60\n]+)\x60|["'“‘]?(${KNOWN})["'”’]?)`);
 const VERIFIED_BY = /(?<!(?:not|never|n['’]t) (?:be )?)\bverified\s+by:?\s+(?:running\s+)?/gi;
@@ -36,12 +39,10 @@ export function namedChecks(objective: string): NamedCheck[] {
     let rest = objective.slice(phrase.index + phrase[0].length);
     for (let match = COMMAND.exec(rest); match; match = COMMAND.exec(rest)) {
       const [whole, backticked, known = ""] = match;
-      // A last flag may take the next word as its value, as in "pytest -k cart"; only backticks can say where it ends.
-      const value = /\s-[kmtp]$/.test(whole) ? (/^ [\w-]+/.exec(rest.slice(whole.length))?.[0] ?? "") : "";
-      const command = (backticked ?? known + value).trim();
+      const command = (backticked ?? known).trim();
       const program = backticked ? (/^(?:\w+=\S*\s+)*\(?\s*(\S*)/.exec(command)?.[1] ?? "") : null;
       checks.push({ command, program });
-      rest = rest.slice(whole.length + value.length);
+      rest = rest.slice(whole.length);
       if (!JOINER.test(rest)) break;
       rest = rest.replace(JOINER, "");
     }
@@ -60,7 +61,8 @@ const DESTINATION = new RegExp(
   "gi",
 );
 const EXTENSION = String.raw`\.(?:[cm]?[jt]sx?|py|rb|rs|go|java|kt|swift|c|cc|cpp|h|hpp|cs|php|sh|sql|mdx?|txt|rst|jsonl?|ya?ml|toml|ini|xml|html?|s?css|vue|svelte|csv|tsv|pdf|svg|png|lock|log|conf|cfg)`;
-const MENTION = new RegExp(String.raw`[\p{L}\p{N}_./\\~:-]+${EXTENSION}(?![\w(])`, "giu");
+const IN_PATH = String.raw`[\p{L}\p{N}_./\\~:-]`;
+const MENTION = new RegExp(String.raw`(?<!${IN_PATH})${IN_PATH}+${EXTENSION}(?![\w(])`, "giu");
 
 export interface NamedFile {
   path: string;
@@ -76,7 +78,9 @@ export function namedFile(objective: string): NamedFile | null {
   );
   const [path] = targets;
   if (!path || targets.some((other) => other !== path) || /[*?()<>|\n]|:\/\/|[/\\]$/.test(path)) return null;
-  const others = prose.replaceAll(path, "").match(MENTION) ?? [];
+  // Of a path with spaces, only the last word looks like a mention.
+  const [own] = path.match(MENTION)?.slice(-1) ?? [];
+  const others = (prose.match(MENTION) ?? []).filter((name) => name !== own && name !== `./${own}`);
   if (others.some((name) => !/^(?:node|next|vue|nuxt)\.js$/i.test(name))) return null;
   return { path, surelyFile: new RegExp(`${EXTENSION}$`, "i").test(path) && !/\s/.test(path.replace(/.*[/\\]/, "")) };
 }

@@ -20,7 +20,7 @@ function statedReset(message: string, now: number): number | null {
   );
   if (seconds) return Number(seconds) * 1000;
   if (epoch) return Number(epoch) * 1000 - now;
-  if (date) return Date.parse(date) - now;
+  if (date && Date.parse(date)) return Date.parse(date) - now;
   return duration ? parseDuration(duration.replace(/,|\band\b/g, " ")) : null;
 }
 

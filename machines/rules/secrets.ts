@@ -6,7 +6,7 @@ const WHOLE = [
   /\b(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[abprs]-|AIza|ya29\.)(?=[\w-]*[\dA-Z])[\w-]{16,}/g,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
   /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g,
-  /(?<=\b(?:Bearer|Basic) )(?=\S*[\d=])[\w.~+/=-]{12,}/g,
+  /(?<=\b(?:[Bb]earer|Basic) )(?=\S*[\d=])[\w.~+/=-]{12,}/g,
   /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@$]+(?=@)/g,
 ];
 

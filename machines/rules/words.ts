@@ -1,6 +1,8 @@
 /** Straight, curly or backticked. */
 const QUOTED = /"(?:\\.|[^"\\])*"|'[^']*'|[“„”][^“”]*[”“]|‘[^‘’]*’|`[^`]*`/.source;
-const WORD = new RegExp(`(?:\\S{1,20}?=)?(?:${QUOTED})(?=\\s|$)|\\S+`, "gs");
+/** Not any text before a "=", or the quote in "CI='1' npm test" would open at the 1. */
+const OPTION = /[\w–—-]{1,20}=/.source;
+const WORD = new RegExp(`(?:${OPTION})?(?:${QUOTED})(?=\\s|$)|\\S+`, "gs");
 const ALL_QUOTED = new RegExp(`^(?:${QUOTED})$`, "s");
 
 export interface Word {
