@@ -1,0 +1,348 @@
+import { isGoalUnderWay } from "../../machines/admission.ts";
+import { flawOf } from "../../machines/decision.ts";
+import { step, stepUnsaved } from "../../machines/orchestrator.ts";
+import { statusOf } from "../../machines/status.ts";
+import { anyHas, chartNames, initialWorld } from "../../machines/world.ts";
+import { toRecord } from "../../persistence/record.ts";
+import { trace } from "../../scripts/verify/transitions.ts";
+import { DISK_FULL, FULL_TOKENS, gist, SUMMARY, statesOf, VETOED } from "./scene.ts";
+
+// Equal snapshots are one object, so that each chart meets each event only once in a whole search.
+const snapshots = new Map();
+const traces = new WeakMap();
+
+function remembered(snapshot, event) {
+  if (!traces.has(snapshot)) traces.set(snapshot, new Map());
+  const [known, key] = [traces.get(snapshot), JSON.stringify(event)];
+  if (!known.has(key)) {
+    const [next, ...rest] = trace(snapshot, event);
+    known.set(key, [interned(next), ...rest]);
+  }
+  return known.get(key);
+}
+
+function interned(snapshot) {
+  const key = JSON.stringify([snapshot.machine.id, snapshot.value, snapshot.context]);
+  if (!snapshots.has(key)) snapshots.set(key, snapshot);
+  return snapshots.get(key);
+}
+
+const BLANK = Object.fromEntries(Object.entries(initialWorld()).map(([name, chart]) => [name, interned(chart)]));
+
+/** What a process holds, and loses when it ends. */
+const AT_REST = {
+  /** Where Pi's run stands: "starting", "asking", "calling", "boundary", or null. */
+  run: null,
+  /** The message that opens the next run. */
+  opening: null,
+  /** "escape", "ours" or "compact". */
+  aborted: null,
+  /** The response's tool calls that have yet to run, and the one that is waiting. */
+  calls: [],
+  blockedIn: null,
+  /** The user's queued messages, and whether they steer or follow the run. */
+  queued: 0,
+  steers: false,
+  summary: null,
+  dialog: null,
+  check: null,
+  timer: null,
+  /** Events that effects are about to send by themselves. */
+  inbox: [],
+};
+
+/**
+ * Our belief about Pi: its agent loop in outline, around the real charts. It predicts the scene after each move, and
+ * replaying the moves on the real Pi tests the belief and our effects at once.
+ */
+export class Model {
+  moves = [];
+  taken = new Set();
+  /** False once the moves have gone where this outline cannot tell what Pi does. */
+  sure = true;
+  world = BLANK;
+  saved = BLANK;
+  /** The session that the last handoff left. */
+  left = null;
+  requests = 0;
+  drafts = 0;
+  promotions = 0;
+  /** The conversation's length, and how much of it no compaction has covered. */
+  messages = 0;
+  uncompacted = 0;
+  // What the user or another extension has arranged.
+  slowStart = false;
+  diskFull = false;
+  canReport = true;
+  autoResume = false;
+
+  constructor() {
+    this.open("restart");
+    this.proceed();
+  }
+
+  after(move) {
+    const next = Object.assign(Object.create(Model.prototype), this);
+    Object.assign(next, { moves: [...this.moves, move], taken: new Set(this.taken) });
+    move.predict(next, this.scene());
+    next.proceed();
+    return next;
+  }
+
+  scene() {
+    const { world, run, summary } = this;
+    return {
+      requests: this.requests,
+      drafts: this.drafts,
+      talked: this.messages > 0,
+      handedOff: this.left !== null,
+      idle: !run && summary !== "compaction",
+      starting: run === "starting",
+      asked: run === "asking",
+      summary,
+      dialog: this.dialog?.kind ?? null,
+      checking: this.check !== null,
+      sleeping: this.timer !== null || world.turn.matches("starting"),
+      status: gist(statusOf(world)),
+      saved: this.messages > 0 ? statesOf(toRecord(this.saved)) : null,
+    };
+  }
+
+  send(unstamped) {
+    const event = { ...unstamped, at: 0, userWaiting: this.queued > 0 };
+    const taken = [];
+    const advance = (snapshot, heard) => {
+      if (!snapshot.machine.events.includes(heard.type)) return [snapshot, []];
+      const [next, actions, ids] = remembered(snapshot, heard);
+      taken.push(...ids);
+      return [next, actions];
+    };
+    let next = step(this.world, event, advance);
+    if (
+      next.world !== this.world &&
+      chartNames.some((name) => name !== "turn" && next.world[name] !== this.saved[name])
+    ) {
+      if (this.diskFull) {
+        taken.length = 0;
+        next = stepUnsaved(this.world, event, `The session could not be saved (${DISK_FULL})`, advance);
+      } else this.saved = next.world;
+      this.diskFull = false;
+    }
+    this.world = next.world;
+    for (const id of taken) this.taken.add(id);
+    for (const { type, params } of next.effects) EFFECTS[type]?.(this, params, event);
+  }
+
+  soon(event) {
+    this.inbox = [...this.inbox, event];
+  }
+
+  /** Loads a session, as `session_start` does. */
+  open(cause, { saved = this.saved, targetMissing = false } = {}) {
+    Object.assign(this, AT_REST, { saved, world: { ...saved, turn: BLANK.turn } });
+    this.send({ type: "restored", cause, autoResume: this.autoResume, targetMissing });
+    this.soon({ type: "pi.ready" });
+  }
+
+  handOff() {
+    this.send({ type: "handoff.opened", target: "/new" });
+    const { goal, plan, semantic, aside } = this.leaving;
+    this.left = { saved: this.saved, messages: this.messages };
+    Object.assign(this, { messages: this.messages + 1, uncompacted: 0, canReport: true, leaving: null });
+    // The new session has a writer of its own, which a full disk in the old one does not reach.
+    this.sure &&= !this.diskFull;
+    const carried = { ...BLANK, plan, semantic, aside, ...(goal.matches("unfinished") && { goal }) };
+    this.open("handoff", { saved: carried });
+    this.inbox = [{ type: "handoff.arrived" }, ...this.inbox];
+  }
+
+  /** Lets Pi go on until it has to wait for someone. */
+  proceed() {
+    for (;;) {
+      if (this.inbox.length > 0) {
+        const [event, ...inbox] = this.inbox;
+        this.inbox = inbox;
+        this.send(event);
+      } else if (this.leaving) this.handOff();
+      else if (!this.run && this.opening) {
+        this.run = "starting";
+        if (!this.slowStart) this.begin();
+      } else if (this.run === "asking" && this.aborted) this.respond({ aborted: true });
+      else if (this.run === "calling" && this.blockedIn && this.aborted) this.interrupt();
+      else if (this.run === "calling" && !this.blockedIn) this.nextCall();
+      else if (this.run === "boundary" && this.summary && this.aborted) this.summarized("cancelled");
+      else if (this.run === "boundary" && !this.summary) this.nextTurn();
+      else return;
+    }
+  }
+
+  begin() {
+    const { opening } = this;
+    Object.assign(this, { opening: null, slowStart: false });
+    this.send({ type: "run.started" });
+    this.ask(opening);
+  }
+
+  ask({ typed, asUser } = {}) {
+    this.send({ type: "request.starting", canReport: this.canReport });
+    if (typed) this.send({ type: "user.message", text: typed });
+    if (typed || asUser) this.messages++;
+    if (asUser?.startsWith("promoted ")) this.send({ type: "aside.delivered", id: asUser.split(" ")[1] });
+    this.run = "asking";
+    if (!this.aborted) this.requests++;
+  }
+
+  respond(reply) {
+    const { usage = { input: 0, output: 0 }, error, aborted, calls = [] } = reply;
+    const answered = !error && !aborted;
+    Object.assign(this, { reply, calls, run: "calling", terminates: true, messages: this.messages + 1 });
+    this.spend(usage, answered);
+    if (!answered) return;
+    this.uncompacted++;
+    this.send({ type: "context.measured", full: usage.cacheRead >= FULL_TOKENS });
+  }
+
+  spend({ input, output }, answered = false) {
+    // Whether this has anything to save depends on the clock.
+    if (this.diskFull && input === 0) this.sure = false;
+    this.send({ type: "usage.spent", tokens: input + output, cost: 0, answered });
+  }
+
+  nextCall() {
+    const [call, ...calls] = this.calls;
+    this.calls = calls;
+    if (!call) return this.endTurn();
+    this.call = call;
+    if (this.aborted) return this.finishCall(false);
+    this.blockedIn = call.name;
+    (TOOLS[call.name] ?? (() => this.finishCall(false)))(this, call.args);
+  }
+
+  finishCall(terminate) {
+    const { name, args } = this.call;
+    Object.assign(this, { blockedIn: null, terminates: this.terminates && terminate });
+    if (name !== "goal_update" && anyHas(this.world, "in-turn"))
+      this.send({ type: "tool.done", name, fingerprint: JSON.stringify(args), ran: true, quick: true });
+  }
+
+  /** An abort reaches the tool that is waiting. */
+  interrupt() {
+    const { blockedIn } = this;
+    if (blockedIn.startsWith("semantic")) this.send({ type: "semantic.refused", ticket: "call", reason: "" });
+    Object.assign(this, { dialog: null, check: null });
+    if (blockedIn === "question") this.send({ type: "dialog.closed" });
+    if (blockedIn === "create_plan") this.send({ type: "plan.failed", ticket: "call" });
+    if (this.blockedIn) this.finishCall(blockedIn !== "question");
+  }
+
+  endTurn() {
+    const { world, reply } = this;
+    this.run = "boundary";
+    if (!world.compaction.matches("due")) return;
+    const goesOn = !reply.error && !this.aborted && !world.turn.matches({ running: "closing" });
+    const fresh = world.goal.context.fresh && world.goal.hasTag("busy");
+    this.sure &&= this.uncompacted > 1;
+    this.send({ type: "compaction.boundary", action: !goesOn ? "skip" : fresh ? "hand-off" : "summarize" });
+  }
+
+  nextTurn() {
+    if (!this.terminates && !(this.queued > 0 && this.steers)) return this.ask();
+    if (this.queued > 0 && !this.reply.aborted) {
+      this.sure &&= (this.steers || !this.aborted) && !this.reply.error;
+      this.queued--;
+      return this.ask({ typed: "And the tax." });
+    }
+    const { aborted, reply } = this;
+    Object.assign(this, { run: null, aborted: null });
+    if (aborted === "compact") this.compact();
+    const how = { compact: "compacting" }[aborted] ?? (aborted ? "aborted" : reply.error ? "failed" : "completed");
+    this.send({ type: "run.settled", outcome: { how, text: reply.text ?? "", failure: reply.failure } });
+  }
+
+  compact() {
+    this.sure &&= this.uncompacted > 0;
+    this.summary = "compaction";
+    this.send({ type: "compaction.started" });
+  }
+
+  /** The summary that is under way ends: "compacted", "failed" or "cancelled". */
+  summarized(how, usage = SUMMARY.usage) {
+    const { summary, run } = this;
+    this.summary = null;
+    if (how === "compacted") this.spend(usage);
+    if (summary === "handoff") {
+      if (how !== "compacted") return this.send({ type: "handoff.failed", message: "Handoff failed at the provider:" });
+      return this.send({ type: "handoff.drafted", document: SUMMARY.text, basis: String(this.messages) });
+    }
+    if (how === "compacted") this.uncompacted = 0;
+    this.soon({ type: run ? "summary.ended" : "compaction.ended", how });
+  }
+}
+
+const TOOLS = {
+  goal_update(model, decision) {
+    const claimed = anyHas(model.world, "in-turn");
+    if (claimed && flawOf(decision)) {
+      model.finishCall(false);
+      model.send({ type: "report.failed", message: "flawed" });
+    } else model.send({ type: "report", decision, ticket: "call", alone: model.reply.calls.length === 1 });
+  },
+  read(model, { path }) {
+    if (path === VETOED) model.queued = 0;
+    model.finishCall(path === VETOED);
+  },
+  question(model, { question }) {
+    model.dialog = { kind: "question" };
+    model.send({ type: "dialog.opened", question });
+  },
+  semantic_intent(model, { intent }) {
+    if (intent === "verify") return model.send({ type: "semantic.verify", ticket: "call" });
+    model.send({ type: intent === "guess" ? "semantic.malformed" : "semantic.answered" });
+    model.finishCall(false);
+  },
+  semantic_patch: (model, { summary }) => model.send({ type: "semantic.proposed", ticket: "call", summary, diff: "" }),
+  create_plan(model, { content }) {
+    model.send({ type: "plan.proposed", ticket: "call", draft: { content, check: null, path: "plan.md" } });
+    if (!model.dialog) model.finishCall(true);
+  },
+};
+
+/** What each effect sets going in Pi. The others only show something. */
+const EFFECTS = {
+  startTurn: (model, opening) => Object.assign(model, { opening }),
+  abortRun: (model) => Object.assign(model, model.run && { aborted: model.aborted ?? "ours" }),
+  release: (model, { terminate }) => model.blockedIn === "goal_update" && model.finishCall(terminate),
+  runProofs: (model, { ticket }) => Object.assign(model, { check: { type: "proof.done", ticket } }),
+  setTimer: (model, { until }) => Object.assign(model, { timer: until }),
+  summarize: (model) => Object.assign(model, { summary: "compaction" }),
+  draftHandoff(model) {
+    const { draft } = model.world.handoff.context;
+    if (draft?.basis === String(model.messages)) model.soon({ type: "handoff.drafted", ...draft });
+    else Object.assign(model, { summary: "handoff", drafts: model.drafts + 1 });
+  },
+  reviewHandoff: (model) => model.soon({ type: "handoff.approved", document: SUMMARY.text, paused: false }),
+  openSession: (model) => Object.assign(model, { leaving: model.world }),
+  reviewPlan: (model, { ticket }) => Object.assign(model, { dialog: { kind: "plan", ticket } }),
+  answerPlan: (model, { goOn }) => model.blockedIn === "create_plan" && model.finishCall(!goOn),
+  reviewPatch(model, { summary }) {
+    model.dialog = { kind: "patch" };
+    model.soon({ type: "dialog.opened", question: `Apply the patch? ${summary}` });
+  },
+  applyPatch: (model, { ticket }) => model.soon({ type: "semantic.applied", ticket }),
+  checkProject(model, { ticket }) {
+    const checked = { type: "semantic.checked", ticket, passed: true };
+    if (isGoalUnderWay(model.world) && model.world.goal.context.check) model.check = checked;
+    else model.soon(checked);
+  },
+  findSession: (model) => model.lost && model.soon({ type: "aside.stranded" }),
+  cancel(model, { job }, event) {
+    if (job === "timer") model.timer = null;
+    if (job === "proofs") model.check = null;
+    if (job === "semantic" && model.blockedIn) {
+      if (model.dialog) model.soon({ type: "dialog.closed" });
+      Object.assign(model, { dialog: null, check: null }).finishCall(event.type !== "semantic.checked");
+    }
+    if (job === "plan") model.dialog = null;
+    if (job === { handoff: "handoff", compaction: model.run && "summary" }[model.summary]) model.summary = null;
+  },
+};

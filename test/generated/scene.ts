@@ -1,0 +1,40 @@
+// A scene is what can be seen from outside between two moves. The model predicts it, and the stage observes it.
+//
+//   requests, drafts   how many requests the main work and handoff summaries have made
+//   talked, handedOff  there is a conversation; a handoff has left an older session behind
+//   idle, starting     Pi is at rest; another extension is holding up the start of a run
+//   asked, summary     a request of the main work, or for a summary, awaits the model
+//   dialog, checking   a dialog awaits the user; the project's check is running
+//   sleeping           a long timer is set
+//   status, saved      `/status --json`; each chart's state in the session file
+
+export const DISK_FULL = "ENOSPC";
+/** Between our threshold and Pi's own, in the default window of 200,000. */
+export const FULL_TOKENS = 175_000;
+/** Another extension refuses to have this file read and ends the run, while the user withdraws what they queued. */
+export const VETOED = "vetoed.txt";
+export const LIGHT = { input: 10, output: 1 };
+export const SUMMARY = { text: "Work went on.", usage: LIGHT };
+
+/** `/status --json` with each reason cut before its particulars, such as a path or an amount. */
+export function gist({ goal, burst, plan, queue, semantic }) {
+  const brief = (part) => part && { ...part, reason: part.reason?.split(/[(:/]/)[0] ?? null };
+  const { state, reason, objective, turn, limit, verified } = brief(goal) ?? {};
+  return {
+    goal: goal && { state, reason, objective, turn, limit, verified },
+    burst: brief(burst),
+    plan: plan.state,
+    queue: queue.waiting,
+    semantic: semantic.state,
+  };
+}
+
+export const statesOf = (record) =>
+  Object.fromEntries(Object.entries(record).map(([name, { state }]) => [name, state]));
+
+export const isUnderWay = ({ goal }) => ["running", "waiting", "needs-you"].includes(goal?.state);
+export const isUnfinished = ({ goal }) => goal !== null && !["complete", "handed-off"].includes(goal.state);
+
+/** Something is under way that will move the work on, or the user is being asked. */
+export const isWaiting = (scene) =>
+  Boolean(scene.asked || scene.starting || scene.summary || scene.dialog || scene.checking || scene.sleeping);

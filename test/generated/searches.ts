@@ -1,0 +1,127 @@
+// All moves at once span too many states, so each search takes a few that bear on each other.
+
+const names = (list) => list.split(/[→|]/).map((name) => name.trim());
+
+/** After the opening, every order of up to `depth` of these moves. */
+const search = (opening, depth, among) => ({ opening: names(opening), depth, among: names(among) });
+
+export const SEARCHES = [
+  // Goals.
+  search(
+    "/goal",
+    4,
+    `text | continue | continue, as before | blocked | ask | complete | work and complete | prompt | escape |
+     /goal pause | /goal resume | /goal edit | /goal done | /goal clear`,
+  ),
+  search(
+    "/goal --check",
+    3,
+    "complete | check passes | check fails | /goal pause | /goal check | /goal resume --check | escape | restart",
+  ),
+  search(
+    "/goal",
+    4,
+    `wait | provider overloaded | provider refuses | time passes | prompt | /goal resume | /reload | restart |
+     restart with autoResume | restart with a prompt`,
+  ),
+  search("/goal", 2, "loop | flawed reports | work for 50 requests | turn goal_update off | work | the disk fills"),
+  search(
+    "chat → /goal --tokens",
+    4,
+    "work at great cost | wait | time passes | /compact | /handoff | summary arrives at great cost | /goal resume",
+  ),
+
+  // The edges of a turn.
+  search(
+    "chat → /goal",
+    3,
+    `question | answer the question | follow-up | steer | continue | continue twice | continue, then a question |
+     work and ask | /goal pause | /compact`,
+  ),
+  search("chat → /goal → follow-up", 2, "continue, then a question | /goal pause | /goal edit | /compact"),
+  search("chat → /goal", 2, "complete, and /compact as the run ends | summary arrives"),
+  search("chat → /goal → follow-up", 2, "continue, the follow-up withdrawn, and /compact | summary arrives"),
+  search(
+    "chat",
+    3,
+    `/goal --turns 1 | /goal, swallowed by an extension | an extension slows the next start | the run starts |
+     prompt | continue | /goal pause`,
+  ),
+  search("an extension slows the next start → /goal", 2, "the run starts | /goal pause"),
+
+  // Bursts.
+  search("chat", 3, "/go-on-mode on | prompt | text: done | text: question"),
+  search(
+    "chat → /go-on-mode on",
+    3,
+    `text | text: done | text: question | work and continue | continue | complete | ask | blocked | loop |
+     follow-up | escape | provider refuses | the disk fills | restart | /goal | /handoff | /plan | /go-on-mode off`,
+  ),
+  search("chat → /go-on-mode on", 2, "work for 50 requests | work and continue"),
+  search("/goal → complete → /go-on-mode on", 1, "/goal clear"),
+
+  // Compaction.
+  search(
+    "chat → /goal",
+    4,
+    `work | work, filling the context | question, filling the context | complete, filling the context |
+     summary arrives | summary fails | the disk fills | restart | /compact | escape | /goal pause | /goal done`,
+  ),
+  search(
+    "chat → prompt → /compact",
+    3,
+    `summary arrives | summary fails | prompt typed during /compact | escape | /goal | /handoff | restart |
+     the disk fills`,
+  ),
+  search("chat → /compact", 2, "summary arrives | summary fails | escape | restart"),
+
+  // Handoffs.
+  search(
+    "chat → /goal → /handoff",
+    3,
+    `summary arrives | summary fails | /handoff cancel | /goal pause | prompt | restart | the disk fills |
+     go back to the old session | go back, the new session lost`,
+  ),
+  search("chat → /goal --fresh → work, filling the context", 1, "summary arrives | summary fails"),
+  search("chat → prompt → /handoff", 2, "escape | text | /compact | summary arrives"),
+
+  // Side answers.
+  search(
+    "chat → /goal → promote",
+    3,
+    `promote | text | continue | /goal pause | /goal resume | escape | provider refuses | prompt | restart |
+     the disk fills`,
+  ),
+  search(
+    "chat → an extension slows the next start",
+    3,
+    "promote | the run starts | /go-on-mode on | /go-on-mode off | the disk fills",
+  ),
+  search("chat → /goal → an extension slows the next start → promote → text", 2, "the run starts | /goal pause"),
+  search("chat", 2, "promote, rewritten by an extension | text"),
+  search(
+    "chat → /handoff → promote",
+    3,
+    "summary arrives | go back to the old session | go back, the new session lost | promote",
+  ),
+
+  // The modes.
+  search(
+    "chat → /plan → prompt",
+    3,
+    `propose a plan | choose keep | choose implement | choose goal | choose fresh | choose save | escape | work |
+     choose save, the path taken | restart | the disk fills | /plan off | /handoff | summary arrives`,
+  ),
+  search(
+    "chat → /semantic on → prompt",
+    3,
+    `inspect | verify | malformed intent | propose a patch | approve the patch | decline the patch | follow-up |
+     text | work | escape | restart | the disk fills | /semantic off`,
+  ),
+  search(
+    "chat → /semantic on → /goal --check",
+    3,
+    "propose a patch | approve the patch | verify | check passes | malformed intent | /goal pause",
+  ),
+  search("chat → /semantic on → prompt → follow-up → malformed intent", 1, "text"),
+];
