@@ -17,7 +17,10 @@ export type NoticeLevel = "info" | "warning" | "error";
 export interface Command {
   /** Empty for a subcommand that only our own code runs, which completion leaves out. */
   description: string;
-  /** The words that may follow the command, each with a short description, for completion. */
+  /**
+   * The words that may follow the command, each with a short description, for completion. "use work" is offered after
+   * "use", and an option such as "--turns" after any text. A getter is read afresh each time.
+   */
   words?: Record<string, string>;
   /** `args` is trimmed. A thrown error is shown to the user, and gives exit code 1 without a UI. */
   run(args: string, ctx: ExtensionCommandContext): void | Promise<void>;
@@ -109,6 +112,8 @@ export interface App {
   command(name: string, command: Command): void;
   /** Runs one of our commands, for its command context: only that can replace the session. */
   invoke(commandLine: string): void;
+  /** Whether this line is one of our commands, but Pi would take it for a prompt. */
+  isMisread(text: string): boolean;
   /** Adds a tool when the session starts, unless `when` says no or another package has taken its name. */
   tool<Params extends TSchema, Details>(
     tool: ToolDefinition<Params, Details>,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { packageRoot } from "../persistence/resources.ts";
-import { say } from "../scripts/scripted/script.ts";
+import { hang, say } from "../scripts/scripted/script.ts";
 import { createRegistry } from "../ui/commands/registry.ts";
 import { startCli } from "./support/cli.ts";
 import { complete, work } from "./support/goal.ts";
@@ -66,6 +66,31 @@ describe.each(inOrder("./rival"))("with a rival package loaded %s", (order, load
     pi.press("Enter");
     await pi.shows("─ Settings");
   });
+});
+
+test.runIf(hasTmux)("a renamed command does not wait for a compaction, and is kept in the history", async () => {
+  const pi = await startTerminal({
+    files,
+    load: ["-e", "./rival", "-e", packageRoot],
+    piSettings: { compaction: { keepRecentTokens: 1 } },
+    script: [say("Hello."), hang, hang],
+    ready: "also has",
+  });
+  pi.type("Hi");
+  await pi.shows("✓ Done");
+  pi.type("/compact");
+  await pi.requested(2);
+  pi.type("/plan off");
+  await pi.shows("Plan mode is not on.");
+  pi.press("Up");
+  await pi.shows(/^\/plan off/m);
+});
+
+test("the notice names a prompt template that one of our commands hides", async () => {
+  const pi = await startHost({ agentFiles: { "prompts/plan.md": "Plan it.", "prompts/mine.md": "Mine." } });
+  expect(pi.notices).toMatchObject([
+    { text: expect.stringMatching(/^\S+plan\.md also has a \/plan prompt[^,]*\nstatecraft/) },
+  ]);
 });
 
 test.each(inOrder("./copy"))(

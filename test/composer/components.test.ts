@@ -141,3 +141,9 @@ test("only a paste of nothing but full paths to real images is taken for images"
   for (const text of [`see ${simple}`, "c.png", `${cwd}/gone.png`, `${cwd}/folder.png`, ""])
     expect(pathsIn(text)).toEqual([]);
 });
+
+test("several Mac screenshots may be dropped at once", () => {
+  const name = "Screenshot 9.41\u202fAM.png";
+  const path = join(sandbox({ files: { [name]: png(2, 2) } }).cwd, name).replaceAll(" ", "\\ ");
+  expect(readImages(`${path} ${path} `)).toHaveLength(2);
+});

@@ -43,6 +43,21 @@ describe.runIf(hasTmux)("the editor", () => {
     await expect.poll(() => draftRow(pi, "zzz")).toContain("/nothing zzz");
   });
 
+  test("lists a command's words on Tab, files after them, and leaves a typed word its Enter", async () => {
+    const pi = await start({ files: { "status.md": "", "notes.md": "" } });
+    pi.paste("/codex-fast not");
+    pi.press("Tab");
+    await pi.shows(/^\/codex-fast notes\.md/m);
+    pi.press("C-u");
+    pi.paste("/notification ");
+    pi.press("Tab");
+    await pi.shows(/→ on .*\n +off /);
+    pi.write("status");
+    await expect.poll(pi.screen).toMatch(/^\/notification status *\n─+\n~/m);
+    pi.press("Enter");
+    await pi.shows("The completion sound is off");
+  });
+
   test("opens a repeated paste in place, keeps the other pastes, and sends each once", async () => {
     const pi = await start({ script: [say("Read.")] });
     pi.paste(lines("first"));

@@ -31,6 +31,12 @@ test.each([
   ["the cursor does not wrap upwards", {}, [UP, ENTER], { chosen: [0] }],
   ["or downwards", {}, [PAGE_DOWN, DOWN, UP, ENTER], { chosen: [2] }],
   ["a digit sends that visible row", {}, [..."dow", "1"], { chosen: [2] }],
+  [
+    "a digit that continues a match is filter text",
+    { options: [{ label: "Node 20" }, { label: "Node 22" }] },
+    [..."node 20", ENTER],
+    { chosen: [0] },
+  ],
   ["space is filter text", {}, [..."f e", ENTER], { chosen: [1] }],
   ["the filter reads descriptions in any case", {}, [DOWN, ..."sCHOOLx", BACKSPACE, ENTER], { chosen: [0] }],
   ["Esc clears the filter before it cancels", {}, [..."dow", ESC, ENTER], { chosen: [0] }],

@@ -82,3 +82,11 @@ test.each(["pause", "clear"])("/goal %s rings nothing and is not shown as done",
   await pi.titled("■ stopped");
   expect(pi.bells()).toBe(0);
 });
+
+test("clearing a goal that has ended is not shown as a stop", async () => {
+  const pi = await start({ script: [report("complete"), say("Done.")] });
+  await pi.run('/goal --check "exit 0" Fix it');
+  await pi.titled("✓ done");
+  await pi.run("/goal clear");
+  await expect.poll(() => pi.titles.at(-1)).toBe("π - project");
+});

@@ -52,6 +52,16 @@ test.each([
   expect(pi.requests[1].body).toContain("Fix the cart");
 });
 
+test("a refused account is not sent to /login, which is for Pi's own", async () => {
+  const asAccount = (pi) =>
+    pi.on("message_end", ({ message }) => {
+      if (message.role === "assistant") message.provider = "scripted@work";
+    });
+  const pi = await startScreenless({ script: [fail("401 Invalid API key")], extensions: [asAccount] });
+  await pi.run("Hi");
+  expect(pi.receipts()[0].advice).toContain("/account add scripted work");
+});
+
 test("a retry that succeeds gives one receipt, and an abort is not a failure", async () => {
   const pi = await startScreenless({ script: [fail("503 overloaded"), say("Done."), hang] });
   await pi.run("First");

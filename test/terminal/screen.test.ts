@@ -173,6 +173,32 @@ describe.runIf(hasTmux)("in the real terminal", () => {
     expect(pi.tmux("capture-pane", "-p", "-S", "-")).toContain("To resume this session");
   });
 
+  test("/exit quits from a compaction too", async () => {
+    const piSettings = { compaction: { keepRecentTokens: 1 } };
+    const pi = await startTerminal({ piSettings, script: [say("Hello."), hang, hang], ready });
+    pi.type("Hi");
+    await pi.shows("✓ Done");
+    pi.type("/compact");
+    await pi.requested(2);
+    pi.type("/exit");
+    await expect.poll(() => pi.tmux("display", "-p", "#{pane_dead}").trim()).toBe("1");
+  });
+
+  test("an account is labelled as a subscription only if it signed in to one", async () => {
+    const account = (name, method) => ({ name, provider: "anthropic", method, item: crypto.randomUUID() });
+    const accounts = [account("plan", "oauth"), account("key", "api_key")];
+    const use = `export default (pi) => pi.registerCommand("use", {
+      handler: (name, { modelRegistry }) => pi.setModel(modelRegistry.getAll().find((each) => each.provider === name)),
+    });`;
+    const agentFiles = { "statecraft/accounts.json": { accounts }, "extensions/use.js": use };
+    const pi = await startTerminal({ agentFiles, columns: 120, ready });
+    pi.type("/use anthropic@plan");
+    await pi.shows(/\(sub\).*anthropic@plan/);
+    pi.type("/use anthropic@key");
+    await pi.shows("(anthropic@key)");
+    expect(pi.screen()).not.toContain("(sub)");
+  });
+
   test("a reopened session shows its unfinished goal and how to continue it", async () => {
     const first = await startTerminal({ script: [hang], ready });
     first.type("/goal Fix cart rounding");

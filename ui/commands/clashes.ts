@@ -82,6 +82,10 @@ export function watchClashes(pi: ExtensionAPI, commands: Commands, tools: Readon
         .filter(({ ours }) => !ours)
         .map(({ name, sourceInfo }) => ({ sourceInfo, text: `/${plainName(name)} (its own is now /${name})` })),
       ...pi
+        .getCommands()
+        .filter(({ name, source }) => source === "prompt" && commands.has(name))
+        .map(({ name, sourceInfo }) => ({ sourceInfo, text: `a /${name} prompt (hidden until it is renamed)` })),
+      ...pi
         .getAllTools()
         .filter(({ name, description }) => tools.has(name) && tools.get(name) !== description)
         .map(({ name, sourceInfo }) => ({ sourceInfo, text: `a ${name} tool (used instead of statecraft's)` })),

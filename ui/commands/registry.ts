@@ -1,13 +1,13 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { messageOf } from "../../machines/rules/errors.ts";
 import type { App, Command } from "../../persistence/app.ts";
 import { setExitCode } from "../exit-code.ts";
 import { notify } from "../notify.ts";
 import { hideStaleAnswer } from "../stale-answer.ts";
 import { invocationOf, watchClashes } from "./clashes.ts";
+import { complete } from "./completion.ts";
 
-interface Registry extends Pick<App, "command" | "tool"> {
+interface Registry extends Pick<App, "command" | "tool" | "isMisread"> {
   /** Runs a line such as "/handoff now" with a command context. From `agent_settled`, Pi waits for it to finish. */
   invoke(commandLine: string): void;
 }
@@ -40,20 +40,6 @@ export function createRegistry(
     }
   }
 
-  function complete(name: string, typed: string): AutocompleteItem[] | null {
-    const items = [...commands]
-      .filter(([key]) => key === name || key.startsWith(`${name} `))
-      .flatMap(([key, { description, words }]) => {
-        const subcommand = key.slice(name.length + 1);
-        const own = Object.entries(words ?? {}).map(([word, text]) => [`${subcommand} ${word}`.trim(), text]);
-        return subcommand ? [[subcommand, description], ...own] : own;
-      })
-      .map(([value = "", description]) => ({ value, label: value, description }))
-      .filter(({ value, description }) => description && value.startsWith(typed.toLowerCase()));
-    // An open list would swallow the Enter of a fully typed command.
-    return items.length === 0 || items.some(({ value }) => value === typed.toLowerCase()) ? null : items;
-  }
-
   function invoke(commandLine: string): void {
     const [name, args] = firstWord(commandLine.replace(/^\//, ""));
     const invocation = invocationOf(pi, commands, name);
@@ -62,9 +48,13 @@ export function createRegistry(
     pi.sendUserMessage(`/${invocation} ${args}`, { expandPromptTemplates: true });
   }
 
+  function isOurs(text: string): boolean {
+    return text.startsWith("/") && commands.has(firstWord(text.slice(1))[0]);
+  }
+
   // Pi takes one of our commands for a prompt when it has renamed it in a clash, or when no space follows the name.
   pi.on("input", async ({ text, source }) => {
-    if (source === "extension" || !text.startsWith("/") || !commands.has(firstWord(text.slice(1))[0])) return;
+    if (source === "extension" || !isOurs(text)) return;
     latestRun = undefined;
     invoke(text);
     // Pi has entered the handler by now, and print mode ends as soon as this one returns.
@@ -75,12 +65,21 @@ export function createRegistry(
 
   return {
     invoke,
+    isMisread: (text) =>
+      isOurs(text) && text.split(" ", 1)[0] !== `/${invocationOf(pi, commands, firstWord(text.slice(1))[0])}`,
     command(name, command) {
       commands.set(name, command);
       if (name.includes(" ")) return;
       pi.registerCommand(name, {
         description: command.description,
-        getArgumentCompletions: (typed) => complete(name, typed),
+        // Words may be read from a file. If it is bad, running the command says so.
+        getArgumentCompletions(typed) {
+          try {
+            return complete(commands, name, typed);
+          } catch {
+            return null;
+          }
+        },
         handler(args, ctx) {
           latestRun = around(() => run(name, args.trim(), ctx), ctx);
           return latestRun;

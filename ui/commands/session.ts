@@ -14,9 +14,11 @@ export function registerSessionCommands(app: App): void {
   });
   app.command("exit", {
     description: "Stop any work and quit Pi",
-    run(args, ctx) {
+    async run(args, ctx) {
       if (args) throw new Error("Usage: /exit");
       ctx.abort();
+      // Pi puts off quitting until a run ends, and a compaction is no run.
+      if (!ctx.signal) await ctx.waitForIdle();
       ctx.shutdown();
     },
   });

@@ -4,6 +4,7 @@ import { highlightStart } from "../components/highlight.ts";
 import { safelyTyped } from "../components/typed.ts";
 import { IMAGE_MARKER, type Images, readImages } from "./images.ts";
 import { expandingRepeats } from "./pastes.ts";
+import { withWordsOnTab } from "./tab.ts";
 
 export interface Memory {
   /** Oldest first. */
@@ -44,7 +45,7 @@ export class Composer extends CustomEditor {
 
   // Pi lists its built-in commands nowhere but in their completion.
   override setAutocompleteProvider(provider: AutocompleteProvider): void {
-    super.setAutocompleteProvider(provider);
+    super.setAutocompleteProvider(withWordsOnTab(provider, () => this.isShowingAutocomplete()));
     const list = async (): Promise<void> => {
       const found = await provider.getSuggestions(["/"], 0, 1, { signal: new AbortController().signal });
       this.#commands = new Set(found?.items.map(({ value }) => value));

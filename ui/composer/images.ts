@@ -17,8 +17,8 @@ export type Images = Map<string, PastedImage>;
 export const IMAGE_MARKER = /\[image(\d+)\]/g;
 const EXTENSION = /\.(png|jpe?g|gif|webp)$/i;
 const LARGEST_BYTES = 32 * 1024 * 1024;
-/** A path as terminals drop it: quoted, or with its spaces escaped. */
-const WORD = /'[^']*'|"[^"]*"|(?:\\.|\S)+/g;
+/** A path as terminals drop it: quoted, or with its spaces escaped. The narrow one in a Mac screenshot's name is not. */
+const WORD = /'[^']*'|"[^"]*"|(?:\\.|[^ \t\r\n])+/g;
 
 function readImage(word: string): PastedImage | undefined {
   const bare = /^(['"])(.*)\1$/.exec(word)?.[2] ?? (process.platform === "win32" ? word : word.replace(/\\(.)/g, "$1"));

@@ -22,7 +22,7 @@ function promptsOf(ctx: ExtensionContext): string[] {
   });
 }
 
-export function registerComposer({ pi, settings }: App): void {
+export function registerComposer({ pi, settings, invoke, isMisread }: App): void {
   if (!settings.current.ui.editor) return;
   const memory = memoryOfProcess();
   const runsCode = (command: string): boolean =>
@@ -43,7 +43,13 @@ export function registerComposer({ pi, settings }: App): void {
     if (!made) return;
     const editor = made;
     const submit = editor.onSubmit;
-    editor.onSubmit = (text) => submit?.(editor.withPathsForCode(text));
+    editor.onSubmit = (draft) => {
+      const text = editor.withPathsForCode(draft);
+      if (!isMisread(text)) return submit?.(text);
+      // As a prompt it would wait for a compaction to end, even if it is `/goal pause`.
+      editor.addToHistory(text);
+      invoke(text);
+    };
     for (const prompt of promptsOf(ctx).slice(-HISTORY_LENGTH)) {
       editor.addToHistory(prompt);
       // A resumed session may have used one of our markers for another image.

@@ -41,13 +41,12 @@ export class QuestionScreen implements Screen {
 
   /** The options that pass the filter, by index, then the custom answer. */
   get #rows(): number[] {
-    const wanted = this.#filter.getValue().toLowerCase();
-    const passes = (text = ""): boolean => oneLine(text).toLowerCase().includes(wanted);
-    const options = this.#question.options;
-    return [
-      ...options.flatMap((each, index) => (passes(each.label) || passes(each.description) ? [index] : [])),
-      CUSTOM,
-    ];
+    return [...this.#matching(this.#filter.getValue()), CUSTOM];
+  }
+
+  #matching(filter: string): number[] {
+    const passes = (text = ""): boolean => oneLine(text).toLowerCase().includes(filter.toLowerCase());
+    return this.#question.options.flatMap((each, at) => (passes(each.label) || passes(each.description) ? [at] : []));
   }
 
   handleInput(data: string): boolean {
@@ -71,9 +70,11 @@ export class QuestionScreen implements Screen {
     const row = rows[this.#cursor] ?? CUSTOM;
     const key = parseKey(data) ?? "";
     const move = MOVES.find(([action]) => isKey(data, action));
-    // With no option left, the user is typing an answer, and its digits belong to it.
-    const numbered = /^[1-9]$/.test(key) && rows.length > 1 ? rows[Number(key) - 1] : undefined;
     const { multiple } = this.#question;
+    const filter = this.#filter.getValue();
+    // A digit is text in an answer that matches no option, and in a filter such as "node 20".
+    const isText = rows.length === 1 || (!multiple && filter !== "" && this.#matching(filter + key).length > 0);
+    const numbered = /^[1-9]$/.test(key) && !isText ? rows[Number(key) - 1] : undefined;
 
     if (move) this.#moveTo(Math.max(0, Math.min(rows.length - 1, this.#cursor + move[1])));
     else if (key === "left" || key === "right") this.#host.scrollPages(key === "left" ? -1 : 1);

@@ -1,4 +1,5 @@
 import { type AssistantMessage, isContextOverflow, isRetryableAssistantError } from "@earendil-works/pi-ai";
+import { accountOf, providerOf } from "../../machines/rules/account-ids.ts";
 import { isUnattended } from "../../machines/status.ts";
 import type { App } from "../../persistence/app.ts";
 import type { Receipt } from "../../persistence/receipt.ts";
@@ -18,8 +19,10 @@ const RETRY = 'Your prompt is kept: send "continue" to retry.';
 function remedy(message: AssistantMessage): string {
   const error = message.errorMessage ?? "";
   if (isContextOverflow(message)) return "The context is full. Use /compact, or /handoff to a fresh session.";
+  const account = accountOf(message.provider);
+  const login = account ? `/account add ${providerOf(message.provider)} ${account}` : "/login";
   if (/\b40[13]\b|api.?key|unauthori[sz]ed|authenticat/i.test(error))
-    return "Sign in with /login, or choose another /model.";
+    return `Sign in with ${login}, or choose another /model.`;
   if (/\b(402|429)\b|rate.?limit|usage limit|quota|credit/i.test(error))
     return "Wait for the limit to lift, or choose another /model.";
   return "If the error stays, choose another /model.";
@@ -54,7 +57,14 @@ export function watchRequests({ pi, workflows }: App): Requests {
     const status = workflows.status();
     if (isUnattended(status)) driver = status.burst.state === "on" ? "burst" : "goal";
   }
-  workflows.subscribe(noteDriver);
+  function forget(): void {
+    [own, driver] = [undefined, undefined];
+  }
+  workflows.subscribe((_ctx, { event }) => {
+    // Tidying away a goal that has already ended stops nothing.
+    if (event.type === "goal.clear" && driver === "goal" && !busy) forget();
+    noteDriver();
+  });
   pi.on("agent_start", () => {
     if (busy) return;
     [busy, reply, own, driver] = [true, undefined, undefined, undefined];
@@ -68,9 +78,7 @@ export function watchRequests({ pi, workflows }: App): Requests {
     const cancelled = aborted || (reply && isRetryableAssistantError(reply) && endedInRetryDelay(ctx));
     own = cancelled ? { outcome: "stopped" } : endingOf(reply);
   });
-  pi.on("session_tree", () => {
-    [own, driver] = [undefined, undefined];
-  });
+  pi.on("session_tree", forget);
 
   function ending(): Ending | undefined {
     if (isUnattended(workflows.status())) return { outcome: "continuing" };

@@ -5,16 +5,10 @@ import { isFast } from "../commands/codex-fast.ts";
 import { cached } from "../components/cached.ts";
 import { type Footer, renderFooter } from "../components/footer.ts";
 import { workflowBadge } from "./badge.ts";
+import { isSubscription } from "./billing.ts";
 import { shortFolder } from "./folder.ts";
 
 const CREDIT_POOLS: Record<string, string> = { plan: "(sub)", payg: "(payg)" };
-
-function subscriptionLabel({ model, modelRegistry }: ExtensionContext): string | undefined {
-  if (!model) return undefined;
-  const signedIn =
-    modelRegistry.isUsingOAuth(model) && modelRegistry.getProvider(model.provider)?.auth.oauth?.isSubscription;
-  return signedIn || model.provider === "kimi-coding" ? "(sub)" : undefined;
-}
 
 /** Returns a reader of the Git branch, which Pi tells only to a footer. */
 export function registerFooter({ pi, settings, workflows }: App, ledger: Ledger): () => string | null {
@@ -33,7 +27,7 @@ export function registerFooter({ pi, settings, workflows }: App, ledger: Ledger)
       sessionName: pi.getSessionName(),
       totals,
       cacheHit,
-      billing: creditPool ?? subscriptionLabel(ctx),
+      billing: creditPool ?? (isSubscription(ctx) ? "(sub)" : undefined),
       contextTokens,
       contextWindow: (routed ?? model)?.contextWindow ?? 0,
       autoCompacts: pi.getSettings().compaction?.enabled !== false,
