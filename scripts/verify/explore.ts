@@ -90,15 +90,15 @@ function coverage({ subject, tables }: Worlds): Pick<Exploration, "unreachable" 
   };
 }
 
-export interface Options {
+interface Options {
   broken?: Partial<Subject>;
   /** Ends the search at the first violation. */
   bail?: boolean;
-  /** Leaves out the moves whose labels match, for a smaller search. */
-  without?: RegExp;
+  /** The labels of the moves to try, for a smaller search. */
+  only?: string[];
 }
 
-export function explore({ broken = {}, bail = false, without }: Options = {}): Exploration {
+export function explore({ broken = {}, bail = false, only }: Options = {}): Exploration {
   const worlds = new Worlds(broken);
   const places = new Map<string, Place>();
   const choices = new Map<string, Choice>();
@@ -108,9 +108,8 @@ export function explore({ broken = {}, bail = false, without }: Options = {}): E
   let edges = 0;
 
   function placeOf(host: Host): Place {
-    const key = JSON.stringify(host);
-    if (!places.has(key)) places.set(key, { host, states: new Map() });
-    return places.get(key) as Place;
+    const key = Object.values(host).join(";");
+    return places.get(key) ?? (places.set(key, { host, states: new Map() }).get(key) as Place);
   }
 
   function visit(place: Place, node: Node, cameBy?: Edge): State {
@@ -122,7 +121,7 @@ export function explore({ broken = {}, bail = false, without }: Options = {}): E
 
   function choicesOf(host: Host): Choice[] {
     return movesOf(host).flatMap((move) => {
-      if (without?.test(move.label)) return [];
+      if (only && !only.includes(move.label)) return [];
       // Many hosts become one when Pi restarts, so they share the move.
       const key = move.label + JSON.stringify(move.host);
       if (!slots.has(numberOf(move.event))) slots.set(numberOf(move.event), slots.size);

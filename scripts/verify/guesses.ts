@@ -1,5 +1,4 @@
 import type { AnyMachineSnapshot, MachineContext } from "xstate";
-import { NO_GOAL } from "../../machines/goal/context.ts";
 import { BLOCKED_TURNS, IDLE_TURNS } from "../../machines/goal/setup.ts";
 import { BRAKES, NO_TALLY } from "../../machines/turn/tally.ts";
 import { type ChartName, initialWorld } from "../../machines/world.ts";
@@ -31,9 +30,13 @@ const TALLIES = combinations([
   either("failedReports", 0, BRAKES.failedReports - 1),
 ]).map((tally) => ({ tally: { ...NO_TALLY, ...tally } }));
 
+/** Some of everything is used, so that a reset shows. */
+const USED = { turns: 1, tokens: 1, cost: 1, ms: 1, compactions: 1 };
+
 /** Plenty, the last turn, no turn, the last token, no token. Cost and time end a goal the way that tokens do. */
-const BUDGETS = [{}, { turns: 1 }, { turns: 0 }, { tokens: 1 }, { tokens: 0 }].map((left) => ({
-  limits: { ...NO_GOAL.limits, ...left },
+const BUDGETS = [{}, { turns: 2 }, { turns: 1 }, { tokens: 2 }, { tokens: 1 }].map((tight) => ({
+  used: USED,
+  limits: { turns: 20, tokens: 20, cost: 20, ms: 20, ...tight },
 }));
 
 /** Each brake is far from tripping, or about to. */
@@ -62,8 +65,12 @@ const ABSTRACTIONS: Record<ChartName, Abstraction> = {
     guess: (goal) => [BUDGETS, either("check", null, CHECK), goal.hasTag("in-turn") ? STREAKS : [{}]],
   },
   burst: {
-    // The settings allow no fewer than one nudge.
-    guess: (burst) => [either("limit", 15, 1, burst.matches({ on: "starting" }) ? 1 : 0), either("idle", 0, 1)],
+    // A burst starts with at least one nudge left: the settings allow no fewer.
+    guess: (burst) => [
+      [{ nudges: 1 }],
+      either("limit", 15, 2, burst.matches({ on: "starting" }) ? 2 : 1),
+      either("idle", 0, 1),
+    ],
   },
   compaction: {},
   handoff: { guess: () => [either("by", "user", "threshold", "plan")] },

@@ -102,10 +102,14 @@ export interface Move {
   stale?: true;
 }
 
+export function isUnderWay({ goal }: View): boolean {
+  return goal === "running" || goal === "waiting";
+}
+
 /** Whether this is the user stopping something that was under way. */
 function stops(event: WorldEvent, { before }: Seen): boolean {
   const { type } = event;
-  if (type === "goal.pause") return ["running", "waiting", "handing-off"].includes(before.goal ?? "");
+  if (type === "goal.pause") return isUnderWay(before) || before.goal === "handing-off";
   if (type === "burst.stop") return before.burst;
   if (type === "run.settled") return "outcome" in event && event.outcome.how === "aborted";
   if (type === "compaction.ended") return event.how === "cancelled";
@@ -147,7 +151,7 @@ function consent(host: Host, move: Move, seen: Seen): void {
   if (seen.granted === "handoff") host.owed = false;
 }
 
-function perform(host: Host, effect: string, { granted }: Seen): void {
+function perform(host: Host, effect: string, { granted, before }: Seen): void {
   const [type, param] = effect.split(" ") as [string, string?];
   const owner = granted === "goal" || granted === "burst" ? granted : null;
   if (type === "cancel") host.jobs = host.jobs.filter((job) => JOBS[job].name !== param);
@@ -158,6 +162,8 @@ function perform(host: Host, effect: string, { granted }: Seen): void {
   else if (type === "release" && host.run === "reporting") {
     host.run = param === "true" && !host.crowded ? "ending" : "released";
     if (owner) host.owner = owner;
+    // A report that no workflow claims is a tool call like any other.
+    else if (param === "false" && !host.owner && !before.burst && !isUnderWay(before)) host.run = "working";
   }
   if (type === "runProofs") host.rebound = false;
 }
@@ -171,6 +177,7 @@ export function react(move: Move, seen: Seen): Host {
   // What can no longer matter is dropped, so that it does not multiply the states.
   if (host.run === "aborted" || (host.run === "none" && !host.compacting)) host.owner = null;
   if (host.run !== "reporting" && host.run !== "released") host.crowded = false;
+  if (seen.after.goal !== "handing-off") host.jobs = host.jobs.filter((job) => job !== "arrive");
   if (!host.jobs.includes("runProofs")) host.rebound = false;
   return host;
 }

@@ -1,7 +1,6 @@
 import type { WorldEvent } from "../../machines/world.ts";
-import { type Host, JOBS, type Job, type Move, OPENING } from "./host.ts";
+import { type Host, isUnderWay, JOBS, type Job, type Move, OPENING } from "./host.ts";
 import { SAMPLES, type SampleName, sample } from "./samples.ts";
-import type { View } from "./worlds.ts";
 
 // What can happen next. Where Pi's order is not certain, every order is allowed.
 
@@ -21,8 +20,6 @@ const ENDINGS = namesIn(SAMPLES.turn, /^the (model (answers|says|asks)|provider)
 const INTENTS = namesIn(SAMPLES.semantic, /^(an intent|the model)/);
 const MEASURES: SampleName[] = ["the context is full", "the context has room"];
 const COMPACTION_ENDS: SampleName[] = ["Pi has compacted", "Pi's compaction fails", "Esc cancels Pi's compaction"];
-
-const underWay = ({ goal }: View): boolean => goal === "running" || goal === "waiting";
 
 /** The orchestrator looks at Pi's queue only when a report has been decided. */
 function withQueue(options: Option[]): Option[] {
@@ -109,7 +106,7 @@ function results(host: Host, job: Job): Option[] {
     return [
       ...options,
       ["the boundary allows a summary", done],
-      ["the boundary calls for a handoff", done, { when: underWay }],
+      ["the boundary calls for a handoff", done, { when: isUnderWay }],
     ];
   }
   if (job === "openSession") {
@@ -161,6 +158,8 @@ export function movesOf(host: Host): Move[] {
     if (host.compacting) options.push(["Pi starts to compact"], ...all(COMPACTION_ENDS, { compacting: null }));
     options.push(
       ...all([...COMMANDS, ...namesIn(SAMPLES.aside, /branch|missing/), "an effect throws"]),
+      // The host forgets an arrival that no goal waits for, so one may come at any time.
+      ...(host.jobs.includes("arrive") ? [] : all(JOBS.arrive.results)),
       ...host.jobs.flatMap((job) => results(host, job)),
       ...stale(host),
     );

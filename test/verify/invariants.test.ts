@@ -1,0 +1,195 @@
+import { produce } from "immer";
+import { describe, expect, test } from "vitest";
+import { assign, createMachine } from "xstate";
+import { step, stepUnsaved } from "../../machines/orchestrator.ts";
+import { charts } from "../../machines/world.ts";
+import { explore } from "../../scripts/verify/explore.ts";
+import { report } from "../../scripts/verify/report.ts";
+
+// Each test breaks one thing and searches a few moves, among which the whole charts are checked first.
+
+const RUN = ["Pi is ready", "a run starts", "a request starts", "the model answers", "/goal pause", "/go-on-mode off"];
+
+function rewritten(chart, change) {
+  const { config, implementations } = charts[chart];
+  return {
+    [chart]: createMachine(
+      produce(config, (draft) => void change(draft)),
+      implementations,
+    ),
+  };
+}
+const provided = (chart, implementations) => ({ [chart]: charts[chart].provide(implementations) });
+const active = (goal) => goal.states.unfinished.states.active;
+
+function counterexample(broken, moves) {
+  const only = [...RUN, ...moves];
+  expect(explore({ only }).violations).toEqual([]);
+  const [violation] = explore({ broken, only, bail: true }).violations;
+  return [violation?.invariant, ...(violation?.path.map(({ move }) => move) ?? [])];
+}
+
+const WORKING = ["Pi is ready", "/goal", "a run starts", "a request starts"];
+
+describe("the check finds a shortest counterexample", () => {
+  test("1: when the turn chart forgets that it has asked for a run", () => {
+    const broken = provided("turn", { guards: { startsRun: () => false } });
+    expect(counterexample(broken, ["/goal"])).toEqual([1, "Pi is ready", "/goal", "/goal"]);
+  });
+
+  test("2: when the orchestrator overlooks a queued message", () => {
+    const broken = { step: (world, event, advance) => step(world, { ...event, userWaiting: false }, advance) };
+    const queued = "the model reports continue, with a message queued";
+    expect(counterexample(broken, ["/goal", queued])).toEqual([2, ...WORKING, queued]);
+  });
+
+  test("2: when the orchestrator puts the goal before a side answer", () => {
+    const toGoal = (world, heard) =>
+      heard.to === "aside" && world.goal.hasTag("wants-turn")
+        ? { type: heard.type, to: "goal", via: "run", at: 0 }
+        : heard;
+    const broken = {
+      step: (world, event, advance) =>
+        step(world, event, (snapshot, heard, chart) => advance(snapshot, toGoal(world, heard), chart)),
+    };
+    const moves = ["/goal", "the user promotes an answer"];
+    expect(counterexample(broken, moves)).toEqual([2, ...moves, "Pi is ready"]);
+  });
+
+  test("2: when work that /compact interrupted does not ask to go on", () => {
+    const broken = rewritten("compaction", ({ states }) => delete states.resuming.tags);
+    const only = [...RUN, "/goal", "/compact", "/compact aborts the run", "Pi has compacted"];
+    const found = explore({ broken, only }).violations.map(({ invariant, path }) => [invariant, path.length]);
+    // Alone, the interrupted work stalls. With a goal waiting, it is overtaken.
+    expect(found).toEqual(
+      expect.arrayContaining([
+        [4, 4],
+        [2, 5],
+      ]),
+    );
+  });
+
+  test("3: when autoResume overrides a pause", () => {
+    const broken = rewritten("goal", ({ states }) => {
+      states.unfinished.states.paused.on = { restored: { guard: "resumesByItself", target: "#starting" } };
+    });
+    const restart = "restart with autoResume";
+    expect(counterexample(broken, ["/goal", restart])).toEqual([3, "/goal, and saving fails", restart, "Pi is ready"]);
+  });
+
+  test("3: when Esc goes unheard", () => {
+    const broken = rewritten("burst", ({ states }) => delete states.on.on["user.escaped"]);
+    const moves = ["/go-on-mode on", "Esc"];
+    expect(counterexample(broken, moves)).toEqual([3, ...moves, "Pi is ready"]);
+  });
+
+  test("4: when a wait that outlives /reload gets no new timer", () => {
+    const broken = rewritten("goal", (goal) => delete active(goal).states.waiting.on.restored.actions);
+    const moves = ["the model reports wait", "/reload"];
+    expect(counterexample(broken, ["/goal", ...moves])).toEqual([4, ...WORKING, ...moves]);
+  });
+
+  test("5: when a compaction resets the turns used", () => {
+    const countCompaction = assign({ used: ({ context }) => ({ ...context.used, turns: 0 }) });
+    const moves = ["/compact", "/goal", "Pi has compacted"];
+    const broken = provided("goal", { actions: { countCompaction } });
+    expect(counterexample(broken, [...moves, "/compact aborts the run"])).toEqual([5, ...moves]);
+  });
+
+  test("5: when the goal takes no notice of its limit", () => {
+    const broken = provided("goal", { guards: { atLimit: () => false } });
+    expect(counterexample(broken, ["/goal"])).toEqual([5, "Pi is ready", "/goal"]);
+  });
+
+  test("6: when the model's word is taken for a proof", () => {
+    const broken = provided("goal", { guards: { claimsWithProof: () => false } });
+    const claim = "the model reports complete";
+    expect(counterexample(broken, ["/goal", claim])).toEqual([6, ...WORKING, claim]);
+  });
+
+  test("6: when a pass of the old check proves a new one", () => {
+    const broken = provided("goal", { guards: { bindsCheck: () => false } });
+    const moves = ["the model reports complete", "/goal resume --check", "the proofs pass"];
+    expect(counterexample(broken, ["/goal", ...moves])).toEqual([6, ...WORKING, ...moves]);
+  });
+
+  test("7: when a burst goes on in plan mode", () => {
+    const broken = rewritten("burst", ({ states }) => delete states.on.on["plan.enter"]);
+    const moves = ["/go-on-mode on", "/plan"];
+    expect(counterexample(broken, [...moves, "/plan off"])).toEqual([7, ...moves]);
+  });
+
+  test("7: when a restart lifts the lock", () => {
+    const broken = rewritten("plan", ({ states }) => Object.assign(states.planning.on, { restored: "off" }));
+    expect(counterexample(broken, ["/plan", "/plan off", "restart"])).toEqual([7, "/plan", "restart"]);
+  });
+
+  test("8: when a failed save is ignored", () => {
+    const broken = { stepUnsaved: (world, event, _message, advance) => step(world, event, advance) };
+    expect(counterexample(broken, ["/goal"])).toEqual([8, "Pi is ready", "/goal, and saving fails"]);
+  });
+
+  test("8: when a failed save keeps a stop from aborting the run", () => {
+    const broken = {
+      stepUnsaved(...args) {
+        const { world, effects } = stepUnsaved(...args);
+        return { world, effects: effects.filter(({ type }) => type !== "abortRun") };
+      },
+    };
+    const path = [...WORKING.slice(0, -1), "a request starts, and saving fails"];
+    expect(counterexample(broken, ["/goal"])).toEqual([8, ...path]);
+  });
+
+  test("9: when a verdict's ticket is not compared", () => {
+    const broken = provided("goal", {
+      guards: { proofsEnded: ({ event }, passed) => event.verdict.passed === passed },
+    });
+    const moves = ["the model reports complete", "for an earlier request: the proofs pass"];
+    expect(counterexample(broken, ["/goal", "the proofs pass", ...moves])).toEqual([9, ...WORKING, ...moves]);
+  });
+
+  test("10: when a context holds what JSON cannot", () => {
+    const broken = provided("goal", { actions: { unstop: assign({ stop: undefined }) } });
+    expect(counterexample(broken, ["/goal"])).toEqual([10, "/goal"]);
+  });
+
+  test("10: when a mode cannot be left", () => {
+    const broken = rewritten("semantic", ({ states }) => delete states.on.on["semantic.leave"]);
+    expect(counterexample(broken, ["/semantic on", "/semantic off"])).toEqual([10, "/semantic on"]);
+  });
+});
+
+describe("the report", () => {
+  const clean = { states: 1200, edges: 34_000, violations: [], unreachable: [], neverTaken: [] };
+
+  test("exits 0 only when nothing was found", () => {
+    expect(report(clean, 2)).toEqual({
+      text: expect.stringContaining("1,200 states, 34,000 edges, 2.0 s"),
+      exitCode: 0,
+    });
+  });
+
+  test("numbers the moves to a violation, each with what it led to", () => {
+    const broken = provided("turn", { guards: { startsRun: () => false } });
+    const { violations } = explore({ broken, only: [...RUN, "/goal"], bail: true });
+    const { text, exitCode } = report({ ...clean, violations }, 0);
+    expect(text).toMatch(/Invariant 1: At most one[\s\S]* 2\. \/goal +goal.unfinished.active.turn.working ▸ startTurn/);
+    expect(exitCode).toBe(1);
+  });
+
+  test.each([
+    ["unreachable", "Unreachable state: semantic.limbo"],
+    ["neverTaken", "Never taken: semantic.off: semantic.leave [current]"],
+  ])("fails on what a chart's edit leaves %s", (kind, line) => {
+    const broken = rewritten("semantic", ({ states }) => {
+      states.limbo = {};
+      states.off.on["semantic.leave"] = { guard: "current", target: "limbo" };
+    });
+    const only = [...RUN, "/semantic on", "/semantic off"];
+    const before = explore({ only })[kind];
+    const added = explore({ broken, only })[kind].filter((id) => !before.includes(id));
+    const { text, exitCode } = report({ ...clean, [kind]: added }, 0);
+    expect(text.split("\n").slice(1)).toEqual([`✗ ${line}`]);
+    expect(exitCode).toBe(1);
+  });
+});
