@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import {
   type Component,
@@ -32,12 +33,13 @@ interface PanelOptions {
   signal?: AbortSignal;
   /** The most rows to take of those that are free, for a panel that should leave the transcript in view. */
   maxRows?: (free: number) => number;
-  /** Tells the terminal that Pi waits for the user. */
+  /** For a panel that the user did not open. Tells the terminal that Pi waits for them. */
   blocked?: { kind: "question" | "permission"; message: string };
 }
 
 /** With fewer rows than this in the editor's place, a panel covers the footer and widgets instead. */
 const LEAST_ROWS = 10;
+const TYPING_PAUSE_MS = 800;
 
 /** The first key the user has bound to one of Pi's actions, for a hint. */
 export function keyFor(action: Keybinding): string {
@@ -58,12 +60,18 @@ function freeRows(tui: TUI, dialog: Component, width: number): number | undefine
 }
 
 /** Shows a panel in the editor's place, in the TUI only, until it is closed. */
-export function showPanel<Result>(
+export async function showPanel<Result>(
   ctx: ExtensionContext,
   open: (host: ScreenHost<Result>) => Screen,
   { signal, blocked, maxRows = (free) => free }: PanelOptions = {},
 ): Promise<Result | undefined> {
-  if (signal?.aborted) return Promise.resolve(undefined);
+  // The end of a sentence that the user is typing, and its Enter, must not answer for them.
+  for (let draft = ""; blocked && !signal?.aborted; await sleep(TYPING_PAUSE_MS)) {
+    const now = ctx.ui.getEditorText();
+    if (!now || now === draft) break;
+    draft = now;
+  }
+  if (signal?.aborted) return undefined;
   return ctx.ui.custom<Result | undefined>(
     (tui, theme, _keys, close) => {
       let scrolled = 0;

@@ -115,3 +115,19 @@ test("the declaration is under 750 bytes on the wire, with no keyword that a pro
   expect(Buffer.byteLength(sent)).toBeLessThan(750);
   expect(sent).not.toMatch(/"(anyOf|oneOf|allOf|const|\$ref)"/);
 });
+
+test("in the terminal a question waits until the user stops typing", async () => {
+  const pi = await startHost({
+    script: [call("question", { question: "Drop it?", options: [{ label: "Yes" }] }), say("Ok.")],
+  });
+  const typing = ["also keep", "also keep the tests"];
+  const opened = [];
+  const uiContext = {
+    ...pi.session.extensionRunner.getUIContext(),
+    getEditorText: () => typing.shift() ?? "also keep the tests",
+    custom: async () => void opened.push(typing.length),
+  };
+  await pi.session.bindExtensions({ mode: "tui", uiContext });
+  await pi.run("Tidy up");
+  expect(opened).toEqual([0]);
+});
