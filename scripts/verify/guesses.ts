@@ -39,6 +39,8 @@ const BUDGETS = [{}, { turns: 2 }, { turns: 1 }, { tokens: 2 }, { tokens: 1 }].m
   limits: { turns: 20, tokens: 20, cost: 20, ms: 20, ...tight },
 }));
 
+const PROOFS = [{}, { check: CHECK }, { file: { path: "report.md", digest: null } }];
+
 /** Each brake is far from tripping, or about to. */
 const STREAKS = combinations([either("idle", 0, IDLE_TURNS), either("silent", 0, 1), either("retries", 0, 1)]).flatMap(
   (streaks) => [
@@ -62,7 +64,7 @@ const ABSTRACTIONS: Record<ChartName, Abstraction> = {
       wait: goal.context.wait && { until: goal.context.wait.until && DEADLINE, why: "" },
     }),
     // Only the model's turn reads the streaks.
-    guess: (goal) => [BUDGETS, either("check", null, CHECK), goal.hasTag("in-turn") ? STREAKS : [{}]],
+    guess: (goal) => [BUDGETS, PROOFS, goal.hasTag("in-turn") ? STREAKS : [{}]],
   },
   burst: {
     // A burst starts with at least one nudge left: the settings allow no fewer.

@@ -107,6 +107,16 @@ describe("the check finds a shortest counterexample", () => {
     expect(counterexample(broken, ["/goal", claim])).toEqual([6, ...WORKING, claim]);
   });
 
+  test("6: when a file proof is overlooked", () => {
+    const claimsWithProof = ({ context, event }) => event.decision.status === "complete" && context.check !== null;
+    const claim = "the model reports complete";
+    expect(counterexample(provided("goal", { guards: { claimsWithProof } }), ["/goal", claim])).toEqual([
+      6,
+      ...WORKING,
+      claim,
+    ]);
+  });
+
   test("6: when a pass of the old check proves a new one", () => {
     const broken = provided("goal", { guards: { bindsCheck: () => false } });
     const moves = ["the model reports complete", "/goal resume --check", "the proofs pass"];
