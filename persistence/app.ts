@@ -78,6 +78,8 @@ export interface GoalRequest {
   objective: string;
   /** Without one, the objective's own words may bind a check. */
   check?: NonNullable<GoalSpec["check"]>;
+  /** `check` was typed without quotes, so its program must exist. */
+  unquoted?: boolean;
   limits?: Partial<Limits>;
   plan?: GoalSpec["plan"];
   fresh?: boolean;

@@ -10,13 +10,8 @@ export function goalEffects(goals: GoalServices, briefing: Briefing): Handlers<"
       const signal = AbortSignal.any([job("proofs"), ...(ctx.signal ? [ctx.signal] : [])]);
       // Two runs of one check could fail each other, so a `/goal check` gives way.
       job("check");
-      for (let goal = world().goal.context; ; goal = world().goal.context) {
-        const result = await goals.prove(goal, ctx, signal);
-        if (!result) return;
-        // `/goal resume --check` may have bound another check meanwhile.
-        if (world().goal.context.check?.command === goal.check?.command)
-          return send({ type: "proof.done", ticket, ...result });
-      }
+      const result = await goals.prove(world().goal.context, ctx, signal);
+      if (result) send({ type: "proof.done", ticket, ...result });
     },
   };
 }

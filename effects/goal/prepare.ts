@@ -37,14 +37,15 @@ async function fileProof(objective: string, cwd: string): Promise<Terms["file"]>
 export function createGoalServices(app: App, guard: Guard): GoalServices {
   const { pi } = app;
 
+  async function exists(program: string, cwd: string): Promise<boolean> {
+    const lookUp = `command -v -- '${program.replace(/['"]/g, "")}'`;
+    return (await runInPiShell(pi, lookUp, { cwd, timeoutMs: 10_000, signal: undefined })).exitCode === 0;
+  }
+
   async function namedCheck(objective: string, cwd: string): Promise<Terms["check"]> {
     const commands = new Set<string>();
     for (const { command, program } of namedChecks(objective)) {
-      const lookUp = `command -v -- '${program?.replace(/['"]/g, "")}'`;
-      const found =
-        program === null ||
-        (await runInPiShell(pi, lookUp, { cwd, timeoutMs: 10_000, signal: undefined })).exitCode === 0;
-      if (found) commands.add(command);
+      if (program === null || (await exists(program, cwd))) commands.add(command);
     }
     // Joined as they are, "a && b; c" would pass on c alone.
     const grouped = [...commands].map((command) =>
@@ -66,15 +67,23 @@ export function createGoalServices(app: App, guard: Guard): GoalServices {
         throw new Error(`A goal needs the ${REPORT_TOOL} tool, which is not active. If you use --tools, add it there.`);
     },
 
-    async bind({ objective, check: given }, ctx) {
+    async bind({ objective, check: given, unquoted }, ctx) {
       const length = objective.length > MAX_OBJECTIVE * 2 ? objective.length : [...objective].length;
       if (length > MAX_OBJECTIVE) throw new Error(`${TOO_LONG}; this one has ${length.toLocaleString("en")}.`);
       const { cwd } = ctx;
+      const word = unquoted && /^[\w.-]+(?=\s|$)/.exec(given?.command ?? "")?.[0];
+      if (word && !(await exists(word, cwd)))
+        throw new Error(
+          `There is no program "${word}" for --check. Quote the check, or put backticks around a command in the objective.`,
+        );
       const check = given ?? (await namedCheck(objective, cwd));
       // Asked now, while the user is here, and not hours later.
       const refusal = check && check.source !== "option" && (await guard.vetCommand(check.command, ctx));
-      if (refusal)
-        throw new Error(`The check cannot be used. ${refusal} To run it all the same, give it with --check.`);
+      if (refusal) {
+        const remedy =
+          check.source === "plan" ? "Change it on the approval screen" : "To run it all the same, give it with --check";
+        throw new Error(`The check cannot be used. ${refusal} ${remedy}.`);
+      }
       return {
         objective,
         check,

@@ -47,7 +47,10 @@ const turn = goalSetup.createStateConfig({
       { target: "#between", actions: ["recordNoDecision", "useTurn", cue("remind")] },
     ],
     "turn.overlong": { actions: ["recordNoDecision", "useTurn"] },
-    "turn.requesting": { guard: "atLimitByNow", target: "#paused", actions: "stopAtLimit" },
+    "turn.requesting": [
+      { guard: "atLimitByNow", target: "#paused", actions: "stopAtLimit" },
+      { guard: "makesNoProgress", ...pause("no-progress") },
+    ],
     "turn.braked": { target: "#paused", actions: "stopOnBrake" },
     "turn.failed": [
       { guard: "mayRetry", target: "#waiting", actions: ["waitForProvider", cue("retry")] },
@@ -118,6 +121,7 @@ const active = goalSetup.createStateConfig({
     "goal.edit": { target: ".starting", actions: ["edit", "startAfresh", cue("resume"), started] },
     "user.message": { actions: "note" },
     "usage.spent": { actions: "spend" },
+    "handoff.start": { guard: "outOfRoom", actions: "countHandoff" },
     "handoff.started": "#suspended",
     restored: [{ guard: "resumesByItself", target: ".starting", actions: cue("resume") }, pauseOnRestore],
   },

@@ -70,6 +70,8 @@ export const Goal = Type.Object({
       blockerKey: Type.String(),
     }),
   ),
+  /** The turns used at the last `--fresh` handoff. */
+  handedOffAt: Nullable(Amount),
   /** The plan step under way, from 1. */
   step: Amount,
   verdict: Nullable(Verdict),
@@ -101,6 +103,7 @@ export const NO_GOAL: Goal = {
   used: { turns: 0, tokens: 0, cost: 0, ms: 0, compactions: 0 },
   streaks: { idle: 0, silent: 0, blocked: 0, retries: 0 },
   last: null,
+  handedOffAt: null,
   step: 0,
   verdict: null,
   verdicts: [],

@@ -19,6 +19,7 @@ export type GoalEvent = Heard<
   | { type: "timer.fired"; until: number }
   /** The session that a handoff opened is ready. */
   | { type: "handoff.arrived" }
+  | { type: "handoff.start"; by: string }
 >;
 
 export interface GoalEffects {

@@ -64,6 +64,7 @@ function stop(goal: Goal, event: GoalEvent, cause: StopCause): void {
 export const goalSetup = setup({
   types: { context: {} as Goal, events: {} as GoalEvent },
   guards: {
+    outOfRoom: ({ event }) => narrow(event, "handoff.start").by === "threshold",
     grantedVia: ({ event }, via: "run" | "result") => {
       const grant = narrow(event, "turn.granted");
       return grant.to === "goal" && grant.via === via;
@@ -132,6 +133,11 @@ export const goalSetup = setup({
       if (answered) goal.streaks.retries = 0;
     }),
     useTurn: update((goal) => goal.used.turns++),
+    // A new session restarts the brakes, so a turn gets one free handoff and each further one uses a turn.
+    countHandoff: update((goal) => {
+      if (goal.handedOffAt === goal.used.turns) goal.used.turns++;
+      goal.handedOffAt = goal.used.turns;
+    }),
     countCompaction: update((goal) => goal.used.compactions++),
     note: update((goal, event) =>
       goal.notes.push({ at: event.at, text: clip(narrow(event, "user.message").text, MAX_NOTE) }),

@@ -20,7 +20,8 @@ type HandoffEvent = Heard<
   | { type: "handoff.drafted"; document: string; basis: string }
   | { type: "handoff.approved"; document: string; paused: boolean }
   | { type: "handoff.failed"; message: string }
-  | { type: "handoff.cancelled" }
+  /** With `document`, as the user left it in the review. */
+  | { type: "handoff.cancelled"; document?: string }
 >;
 
 export interface HandoffEffects {
@@ -60,9 +61,9 @@ export const handoffChart = setup({
       const { document, basis } = narrow(event, "handoff.drafted");
       handoff.draft = { document, basis };
     }),
-    keepEdits: update((handoff, event) =>
-      Object.assign(handoff.draft ?? {}, { document: narrow(event, "handoff.approved").document }),
-    ),
+    keepEdits: update(({ draft }, event) => {
+      if (draft && "document" in event && event.document) draft.document = event.document;
+    }),
   },
 }).createMachine({
   id: "handoff",
@@ -83,7 +84,7 @@ export const handoffChart = setup({
       initial: "queued",
       exit: cancel("handoff"),
       on: {
-        "handoff.cancelled": cancelled,
+        "handoff.cancelled": { ...cancelled, actions: ["keepEdits", ...cancelled.actions] },
         "user.escaped": cancelled,
         "work.stopped": cancelled,
         fault: "idle",

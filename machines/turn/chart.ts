@@ -28,11 +28,7 @@ export interface TurnEffects {
   abortRun: undefined;
 }
 
-interface Turn {
-  brakes: Brakes;
-  tally: Tally;
-  alone: boolean;
-}
+type Turn = { brakes: Brakes; tally: Tally; alone: boolean };
 
 const update = updater<Turn, TurnEvent>();
 const goOn = { type: "release", params: { terminate: false } } as const;

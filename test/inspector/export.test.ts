@@ -33,3 +33,17 @@ function consumer(source) {
 test("the charts run without Pi", () => {
   expect(consumer(USE).run(process.execPath, "--no-warnings", "use.mts")).toEqual([0, "goal on true\n"]);
 });
+
+test("their types check without Pi, and refuse what the charts do not know", () => {
+  const { installed, run } = consumer(`${USE}
+    // @ts-expect-error
+    step(world, { type: "goal.unheard-of", at: 0 });
+    // @ts-expect-error
+    world.goal.matches("nowhere");
+    // @ts-expect-error
+    world.goal.context.used.turns satisfies string;`);
+  const tsc = join(packageRoot, "node_modules/.bin/tsc");
+  const config = join(packageRoot, "tsconfig.machines.json");
+  expect(run(tsc, "-p", config, "--outDir", join(installed, "dist/types"))).toEqual([0, ""]);
+  expect(run(tsc, "--noEmit", "--strict", "--module", "nodenext", "use.mts")).toEqual([0, ""]);
+});

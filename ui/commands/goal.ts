@@ -22,18 +22,22 @@ const WORDS = {
   help: "Show usage",
 };
 
+const OPTIONS: [usage: string, text: string][] = [
+  ['--check "CMD"', 'Must exit 0 before the goal is complete. "verified by npm test" binds one too'],
+  ["--turns N", `At most N turns (default ${DEFAULT_TURNS})`],
+  ["--tokens 50k", "Uncached input plus output"],
+  ["--cost 5", "US dollars"],
+  ["--time 1h30m", "Working time"],
+  ["--fresh", "Hand off to a fresh session instead of compacting"],
+];
+
 const HELP = `/goal <objective>   Work until it is done. @file reads it from a file.
 ${Object.entries(WORDS)
   .map(([word, text]) => `/goal ${word.padEnd(14)}${text}`)
   .join("\n")}
 
 Options, at the start or the end:
---check "CMD"       Must exit 0 before the goal is complete. "verified by npm test" binds one too.
---turns N           At most N turns (default ${DEFAULT_TURNS})
---tokens 50k        Uncached input plus output
---cost 5            US dollars
---time 1h30m        Working time
---fresh             Hand off to a fresh session instead of compacting`;
+${OPTIONS.map(([usage, text]) => usage.padEnd(20) + text).join("\n")}`;
 
 type Subcommand = (ctx: ExtensionCommandContext, options: GoalOptions) => void | Promise<void>;
 
@@ -179,7 +183,7 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
 
   app.command("goal", {
     description: "Work on an objective until it is verified",
-    words: WORDS,
+    words: { ...WORDS, ...Object.fromEntries(OPTIONS.map(([usage, text]) => [usage.split(" ")[0], text])) },
     async run(args, ctx) {
       const tui = ctx.mode === "tui";
       try {

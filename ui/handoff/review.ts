@@ -89,5 +89,9 @@ export async function review({ ctx, world, job, send }: Scope, draft: string): P
     choice = signal.aborted ? undefined : await choose(ctx, world(), document, signal);
   }
   if (signal.aborted) return;
-  send(choice ? { type: "handoff.approved", document, paused: choice === "paused" } : { type: "handoff.cancelled" });
+  send(
+    choice
+      ? { type: "handoff.approved", document, paused: choice === "paused" }
+      : { type: "handoff.cancelled", document },
+  );
 }
