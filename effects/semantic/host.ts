@@ -4,11 +4,13 @@ import type { App, Handlers } from "../../persistence/app.ts";
 import type { ToolLook } from "../../persistence/modes.ts";
 import { fenced, modelText } from "../../persistence/resources.ts";
 import type { Guard } from "../guard/index.ts";
+import { toolsCalled } from "../response.ts";
 import { checkOf, runCheck } from "./check.ts";
 import { answerIntent } from "./intents.ts";
 import { applyChanges, type Change, changesOf, diffOf } from "./patch.ts";
 import { digestOf, Project } from "./project.ts";
-import { Intent, observation, Patch } from "./protocol.ts";
+import { Intent, LAST_CHECK, observation, Patch } from "./protocol.ts";
+import { notesOf } from "./recover.ts";
 import { addTool, type Call, type Outcome } from "./tools.ts";
 
 export interface Host extends Handlers<"applyPatch" | "checkProject"> {
@@ -57,6 +59,9 @@ export function createHost(app: App, guard: Guard, look: ToolLook, [intentTool, 
   addTool(app, look, intent, async (call) => {
     const { ticket, args, ctx, signal } = call;
     if (args.intent === "verify") return act(call, { type: "semantic.verify", ticket });
+    // It was written before the user decided, and would tell of a declined patch as done.
+    if (args.intent === "complete" && toolsCalled(ctx).includes(patchTool))
+      throw new Error(modelText("semantic#too-soon"));
     const { send, world } = workflows.scope();
     const project = new Project(ctx.cwd, settings);
     const { text, ends, ...disclosed } = await answerIntent(args, project, world().semantic.context, signal);
@@ -78,7 +83,7 @@ export function createHost(app: App, guard: Guard, look: ToolLook, [intentTool, 
     applyPatch({ ticket }, { ctx, send }) {
       const { changes, said } = waiting;
       try {
-        applyChanges(changes, new Project(ctx.cwd, settings));
+        applyChanges(changes, new Project(ctx.cwd, settings), notesOf(ctx.cwd));
         const summary = `patched ${changes.map(({ path }) => path).join(", ")}`;
         const { id, observations } = observation(summary);
         const documents = Object.fromEntries(
@@ -94,7 +99,7 @@ export function createHost(app: App, guard: Guard, look: ToolLook, [intentTool, 
       const [{ said }, signal] = [waiting, scope.job("semantic")];
       const { passed, summary, output } = await runCheck(app, guard, scope, signal);
       if (signal.aborted) return;
-      const { id, observations } = observation(summary);
+      const { id, observations } = observation(summary, LAST_CHECK);
       // On the patch's line, which is all that a collapsed result shows.
       said.push([...said.splice(0), `${id}: ${summary}`].join("; "), ...(passed ? [] : [fenced("output", output)]));
       scope.send({ type: "semantic.checked", ticket, passed, observations });

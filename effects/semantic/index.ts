@@ -7,6 +7,7 @@ import type { Briefing } from "../briefing.ts";
 import { gateOf } from "../gate.ts";
 import type { Guard } from "../guard/index.ts";
 import type { Host } from "./host.ts";
+import { recoverPatches } from "./recover.ts";
 
 const TOOLS: [string, string] = ["semantic_intent", "semantic_patch"];
 const ADMITTED = [...TOOLS, REPORT_TOOL, "question"];
@@ -29,6 +30,8 @@ export function semanticEffects(
   function tellRun(ctx: ExtensionContext): void {
     if (workflows.world().turn.matches("running")) briefing.sync(ctx);
   }
+
+  app.pi.on("session_start", (_event, ctx) => recoverPatches(app, ctx));
 
   briefing.add("semantic", {
     key: ({ semantic }) => (semantic.hasTag("semantic") ? "on" : null),

@@ -5,7 +5,7 @@ import { clip, plural } from "../../machines/rules/format.ts";
 import type { Disclosures, Semantic } from "../../machines/semantic/chart.ts";
 import { fenced, modelText } from "../../persistence/resources.ts";
 import type { Project } from "./project.ts";
-import { type Intent, issued, Malformed, observation } from "./protocol.ts";
+import { type Intent, issued, LAST_CHECK, Malformed, observation } from "./protocol.ts";
 
 // The intents that the host answers on the spot.
 
@@ -75,6 +75,8 @@ function read(project: Project, known: Semantic, ids: string[], line = 1): Answe
       maxBytes: READ_BYTES / ids.length,
     });
     const total = lines.length - (lines.at(-1) === "" ? 1 : 0);
+    if (line > Math.max(1, total)) return `${id} ${path} ends at line ${total}`;
+    if (outputLines === 0 && lines[line - 1]) return `${id} ${path}, line ${line} of ${total} is too long to show`;
     const range = `lines ${line}-${Math.min(total, line + outputLines - 1)} of ${total}`;
     return `${id} ${path}, ${range}\n${fenced("document", content)}`;
   });
@@ -92,7 +94,9 @@ function review(known: Semantic): Answer {
 
 function complete(known: Semantic, cited: string[]): Answer {
   if (cited.length === 0) throw new Malformed("complete must cite observations");
-  const grounds = cited.map((id) => issued(known.observations, id)).join("; ");
+  // The user hears how the check stands, whether or not the model likes it.
+  const ids = new Set(LAST_CHECK in known.observations ? [...cited, LAST_CHECK] : cited);
+  const grounds = [...ids].map((id) => issued(known.observations, id)).join("; ");
   if (known.unproven) throw new Error(modelText("semantic#unproven"));
   return { text: modelText("semantic#complete", { grounds }), ends: true };
 }

@@ -1,9 +1,9 @@
-import { accessSync, chmodSync, constants, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { generateUnifiedPatch } from "@earendil-works/pi-coding-agent";
 import type { Semantic } from "../../machines/semantic/chart.ts";
 import { modelText } from "../../persistence/resources.ts";
 import type { Document, Project } from "./project.ts";
 import { issued, Malformed, type Patch } from "./protocol.ts";
+import { replaceAll } from "./write.ts";
 
 /** One file of a patch. What the user approves and what is written both come from this. */
 export interface Change {
@@ -57,26 +57,12 @@ export function diffOf(changes: Change[]): string {
 }
 
 /** Writes every file or none. Synchronous, so that nothing of Pi's can come between the comparison and the write. */
-export function applyChanges(changes: Change[], project: Project): void {
-  const suffix = `.${crypto.randomUUID().slice(0, 8)}.tmp`;
-  const replaced: Document[] = [];
-  try {
-    for (const { path, before, after } of changes) {
-      if (readUnchanged(project, path, before.digest).file !== before.file)
-        throw new Error(modelText("semantic#changed", { path }));
-      // A rename would replace even a read-only file.
-      accessSync(before.file, constants.W_OK);
-      writeFileSync(before.file + suffix, after, { flag: "wx", mode: 0o600, flush: true });
-      chmodSync(before.file + suffix, statSync(before.file).mode);
-    }
-    for (const { before } of changes) {
-      renameSync(before.file + suffix, before.file);
-      replaced.push(before);
-    }
-  } catch (error) {
-    for (const { file, text } of replaced) writeFileSync(file, text);
-    throw error;
-  } finally {
-    for (const { before } of changes) rmSync(before.file + suffix, { force: true });
-  }
+export function applyChanges(changes: Change[], project: Project, notes: string): void {
+  for (const { path, before } of changes)
+    if (readUnchanged(project, path, before.digest).file !== before.file)
+      throw new Error(modelText("semantic#changed", { path }));
+  replaceAll(
+    notes,
+    changes.map(({ before, after }) => ({ file: before.file, before: before.text, after })),
+  );
 }

@@ -52,8 +52,13 @@ export function issued<T>(table: Record<string, T>, id: string): T {
   return table[id] as T;
 }
 
-/** What the host has seen for itself, under a new id. */
-export function observation(summary: string): { id: string; observations: Record<string, string> } {
-  const id = `obs_${crypto.randomUUID().slice(0, 8)}`;
+/** Each run of the check replaces the last, so that an old pass cannot be cited. */
+export const LAST_CHECK = "obs_check";
+
+/** What the host has seen for itself. */
+export function observation(
+  summary: string,
+  id: string = `obs_${crypto.randomUUID().slice(0, 8)}`,
+): { id: string; observations: Record<string, string> } {
   return { id, observations: { [id]: summary } };
 }

@@ -1,11 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { writeFiles } from "../../scripts/scripted/sandbox.ts";
 import { call, report, say, together } from "../../scripts/scripted/script.ts";
 import { renderPanel } from "../../ui/components/panel.ts";
 import { patchScreen } from "../../ui/semantic/screen.ts";
 import { startCli } from "../support/cli.ts";
+import { replaceInFs } from "../support/fs.ts";
 import { complete, fix, project } from "../support/goal.ts";
 import { startHost } from "../support/host.ts";
 import { awkward, loadTheme, sweep } from "../support/sweep.ts";
@@ -129,6 +131,58 @@ test.each(["before it is proposed", "while the user reads it"])(
   },
 );
 
+const both = [list, read("cart.txt", "note.txt"), patch(["cart.txt", "broken", "fixed"], ["note.txt", "old", "new"])];
+const contents = ({ cwd }) =>
+  Object.fromEntries(readdirSync(cwd).map((name) => [name, readFileSync(join(cwd, name), "utf8")]));
+
+test("a patch whose second file cannot be replaced is taken back from the first", async () => {
+  const host = await semantic({ answers: [true], script: [...both, done] });
+  let midway: string;
+  replaceInFs("renameSync", (rename) => (from, to) => {
+    if (!to.endsWith("note.txt")) return rename(from, to);
+    midway = host.read("cart.txt");
+    throw new Error("resource busy");
+  });
+  await host.run("Mend it");
+  expect(midway).toBe("fixed\n");
+  expect(host.requests[3].last).toContain("nothing was changed: resource busy");
+  expect(contents(host)).toEqual(files);
+});
+
+const DIES_MIDWAY = `const fs = require("node:fs"), rename = fs.renameSync;
+fs.renameSync = (from, to) => (to.endsWith("note.txt") ? process.kill(process.pid, "SIGKILL") : rename(from, to));`;
+
+test.each([
+  ["", {}, /has been undone\./],
+  [", but not the user's later work", { "cart.txt": "mine\n" }, /except in what has changed since: .*cart\.txt/],
+])("the next start undoes a patch that a crash cut short%s", async (_name, later, notice) => {
+  const cli = await startCli({ files, agentFiles: { "dies.cjs": DIES_MIDWAY }, script: both });
+  cli.env.NODE_OPTIONS = `--require ${join(cli.agentDir, "dies.cjs")}`;
+  const pi = cli.rpc();
+  pi.onEvent(
+    ({ method, id }) => method === "confirm" && pi.write({ type: "extension_ui_response", id, confirmed: true }),
+  );
+  await pi.type("/semantic on");
+  await pi.type("Mend it");
+  await expect(pi.waitFor(({ type }) => type === "agent_settled")).rejects.toThrow();
+  expect(contents(cli)).toMatchObject({ "cart.txt": "fixed\n", "note.txt": "old\n" });
+
+  writeFiles(cli.cwd, later);
+  const next = await startHost({ sandbox: cli });
+  expect(next.said()).toMatch(notice);
+  expect(contents(cli)).toEqual({ ...files, ...later });
+  await next.session.reload();
+  expect(next.notices).toHaveLength(1);
+});
+
+test.runIf(process.getuid?.() === 0)("a patch by root keeps the file's owner", async () => {
+  const host = await semantic({ answers: [true], script: [list, read("cart.txt"), mend, done] });
+  chownSync(join(host.cwd, "cart.txt"), 1234, 1234);
+  await host.run("Mend it");
+  expect(contents(host)).toEqual({ ...files, "cart.txt": "fixed\n" });
+  expect(statSync(join(host.cwd, "cart.txt"))).toMatchObject({ uid: 1234, gid: 1234 });
+});
+
 test("a patch keeps a file's byte-order mark, line ends and mode, and takes its text literally", async () => {
   const host = await semantic({
     files: { "run.bat": "\ufeffone\r\ntwo\r\nthree\n" },
@@ -170,6 +224,42 @@ test("complete is refused while the check fails after a patch", async () => {
   await host.run("Mend it");
   expect(host.requests[3].last).toMatch(/npm test exited 1.*expected 19\.99/s);
   expect(host.requests[4].last).toContain("the check has not passed");
+});
+
+test("complete says that a patch is unverified, even if the model leaves that out", async () => {
+  const citePatch = ({ last }) => intent("complete", { text: "Mended.", observations: last.match(/obs_\w+/) });
+  const host = await semantic({ answers: [true], script: [list, read("cart.txt"), mend, citePatch] });
+  await host.run("Mend it");
+  expect(host.said()).toContain("The host observed: patched cart.txt; not verified");
+});
+
+test("a pass cannot be cited once the check has failed again", async () => {
+  const host = await semantic({ files: project, answers: [true] });
+  const breakAndVerify = () => {
+    host.write({ "cart.txt": "broken\n" });
+    return intent("verify");
+  };
+  host.script.add(list, read("cart.txt"), mend, breakAndVerify, () => finish(host.requests[3]));
+  await host.run("Mend it");
+  expect(host.requests[3].last).toContain("npm test passed");
+  expect(host.said()).toContain("The host observed: patched cart.txt; npm test exited 1.");
+});
+
+test.each([
+  [2, "line 2 of 2 is too long to show"],
+  [9, "ends at line 2"],
+])("a read from line %i that can show nothing says why", async (line, why) => {
+  const from = (request) => intent("inspect", { documents: [idOf(request, "min.js")], line });
+  const host = await semantic({ files: { "min.js": `a\n${"b".repeat(70_000)}\n` }, script: [list, from, done] });
+  await host.run("Look around");
+  expect(host.requests[2].last).toContain(why);
+});
+
+test("a sentence that is typed as the patch screen opens does not apply it", () => {
+  const closed = [];
+  const screen = patchScreen({ close: (applies) => closed.push(applies) }, "Mend", "-a\n+b");
+  for (const key of "round to 2 digits\r") screen.handleInput(key);
+  expect(closed).toEqual([false]);
 });
 
 test.each([
@@ -238,6 +328,21 @@ test("without a UI the diff is printed and not applied", async () => {
   expect(stdout).toContain("-broken\n+fixed");
   expect(stderr).toContain("approval needs a UI");
   expect(cli.requests).toHaveLength(3);
+});
+
+test("without a UI a goal pauses at its first patch, which nobody can approve", async () => {
+  const cli = await startCli({ files, script: [list, read("cart.txt"), mend] });
+  const { stdout, code } = await cli.run("-p", "/semantic on", "/goal Mend the cart");
+  expect(stdout).toMatch(/Goal paused: .*a patch needs approval/);
+  expect([code, cli.requests.length]).toEqual([1, 3]);
+});
+
+test("a complete that comes with its patch does not tell of a declined one as done", async () => {
+  const hasty = (request) => together(mend(request), finish(request));
+  const host = await semantic({ answers: [false], script: [list, read("cart.txt"), hasty, done] });
+  await host.run("Mend it");
+  expect(host.said()).not.toContain("Mended.");
+  expect(host.requests[3].body).toMatch(/declined the patch.*cannot come in the same response/s);
 });
 
 test("the patch screen fits any terminal, and obeys no text", () => {

@@ -1,5 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { visible } from "../../machines/rules/visible.ts";
+import { anyHas } from "../../machines/world.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
 import type { SemanticServices } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
@@ -46,13 +47,16 @@ export function semanticScreens(
   });
 
   return {
-    async reviewPatch({ ticket, summary, diff }, { ctx, job, send }) {
+    async reviewPatch({ ticket, summary, diff }, { ctx, job, send, world }) {
       const refuse = (text: string): void =>
         send({ type: "semantic.refused", ticket, reason: modelText(text), final: true });
       if (!ctx.hasUI) {
         notify(ctx, visible(diff));
         notify(ctx, "The patch was not applied: approval needs a UI.", "warning");
-        return refuse("semantic#no-ui");
+        refuse("semantic#no-ui");
+        // A goal would spend its remaining turns on patches that nobody can approve.
+        if (anyHas(world(), "in-turn")) send({ type: "fault", message: "a patch needs approval, which needs a UI" });
+        return;
       }
       const signal = job("semantic");
       const approved = await workflows.askUser(`Apply the patch? ${oneLine(summary)}`, () =>

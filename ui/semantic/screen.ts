@@ -4,6 +4,7 @@ import { visible } from "../../machines/rules/visible.ts";
 import { choiceRow, movedCursor } from "../components/choice-row.ts";
 import { isKey, keyFor, type Screen, type ScreenHost } from "../show-panel.ts";
 import { oneLine } from "../text.ts";
+import { textOf } from "../typing.ts";
 
 const COLOURS: Record<string, ThemeColor> = { "+": "toolDiffAdded", "-": "toolDiffRemoved", "@": "accent" };
 
@@ -42,6 +43,8 @@ export function patchScreen({ theme, close }: ScreenHost<boolean>, summary: stri
       if (isKey(data, "tui.select.cancel")) close(false);
       else if (isKey(data, "tui.select.confirm")) close(cursor === 1);
       else if (moved !== undefined) cursor = moved;
+      // A sentence that was meant for the editor must not apply the patch on its Enter.
+      else if (textOf(data)) cursor = 0;
       else return false;
       return true;
     },
