@@ -17,7 +17,7 @@ interface Lock {
   /** The tools that exist for this mode alone. The first has `prepareLoadout`. */
   tools: [string, ...string[]];
   /** Other tools to switch on or off for the mode, and back afterwards. */
-  switches?(world: World): Record<string, boolean>;
+  switches?(world: World, on: boolean): Record<string, boolean>;
   /** Registers `tools`, when they are first needed. */
   load?(): Promise<unknown>;
 }
@@ -46,7 +46,7 @@ function createGate({ pi, workflows }: App): Gate {
   /** The lock under which the model wrote its latest response. An approval does not free the calls beside it. */
   let answeredUnder: Lock | undefined;
   /** What this process has switched. A branch from before the mode does not know. */
-  let switched: Record<string, boolean> = {};
+  const switched = new Map<Lock, Record<string, boolean>>();
 
   function originOf(name: string, all: ToolInfo[] = pi.getAllTools()): Origin {
     const path = all.find((tool) => tool.name === name)?.sourceInfo.path;
@@ -59,9 +59,11 @@ function createGate({ pi, workflows }: App): Gate {
   function syncLock(lock: Lock): void {
     const on = lock.isOn(workflows.world());
     const active = new Set(pi.getActiveTools());
-    if (active.has(lock.tools[0]) === on || originOf(lock.tools[0]) !== "ours") return;
-    const switches = { ...(!on && switched), ...lock.switches?.(workflows.world()) };
-    switched = on ? switches : {};
+    const wanted = lock.switches?.(workflows.world(), on) ?? {};
+    const cameBack = on && Object.entries(wanted).some(([name, inMode]) => !inMode && active.has(name));
+    if ((active.has(lock.tools[0]) === on && !cameBack) || originOf(lock.tools[0]) !== "ours") return;
+    const switches = { ...switched.get(lock), ...wanted };
+    switched.set(lock, on ? switches : {});
     for (const [name, inMode] of [...Object.entries(switches), ...lock.tools.map((name) => [name, true] as const)]) {
       if (inMode === on) active.add(name);
       else active.delete(name);
@@ -78,6 +80,8 @@ function createGate({ pi, workflows }: App): Gate {
 
   pi.on("turn_start", () => {
     answeredUnder = current();
+    // An MCP server switches codemode on whenever it connects.
+    if (answeredUnder) syncLock(answeredUnder);
   });
   // If this throws, Pi refuses the call.
   pi.on("tool_call", ({ toolName: tool, parentToolCallId }) => {
@@ -96,9 +100,10 @@ function createGate({ pi, workflows }: App): Gate {
       locks.push(lock);
       pi.on("session_start", sync);
     },
-    prepareLoadout({ declared }) {
+    // Of all tools, since a request that is on its way may still hold one that has just been switched off.
+    prepareLoadout() {
       const [lock, all] = [current(), pi.getAllTools()];
-      const refused = declared.filter(({ name }) => lock && !lock.admits(name, originOf(name, all), false));
+      const refused = all.filter(({ name }) => lock && !lock.admits(name, originOf(name, all), false));
       return { hiddenDeclarations: refused.map(({ name }) => name) };
     },
   };

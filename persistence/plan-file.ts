@@ -1,4 +1,4 @@
-import { linkSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { planPath } from "../machines/rules/plan-text.ts";
 import { insideProject } from "./project-path.ts";
@@ -20,6 +20,22 @@ export function freePlanPath(cwd: string, subject: string): string {
   }
 }
 
+/** Unlike a bare rename, this never replaces another's file. */
+function publish(draft: string, file: string): void {
+  try {
+    linkSync(draft, file);
+  } catch {
+    // FAT, Android and many shared folders have no hard links. There an empty file holds the name for an instant.
+    writeFileSync(file, "", { flag: "wx" });
+    try {
+      renameSync(draft, file);
+    } catch (error) {
+      rmSync(file);
+      throw error;
+    }
+  }
+}
+
 /** The file appears whole or not at all. False if the name is taken, even by a link that leads nowhere. */
 export function createPlanFile(cwd: string, path: string, content: string): boolean {
   const folder = insideProject(cwd, dirname(path));
@@ -27,8 +43,7 @@ export function createPlanFile(cwd: string, path: string, content: string): bool
   const draft = join(folder, `.${crypto.randomUUID()}.tmp`);
   try {
     writeFileSync(draft, content, { flag: "wx", flush: true });
-    // Unlike a rename, this never replaces a file.
-    linkSync(draft, join(folder, basename(path)));
+    publish(draft, join(folder, basename(path)));
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;

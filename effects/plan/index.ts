@@ -33,6 +33,11 @@ export function planEffects(
     return { result: { output: NO_SHELL, exitCode: 126, cancelled: false, truncated: false } };
   });
 
+  function inTheWay(): string[] {
+    const hidesThem = pi.getActiveTools().includes(CODEMODE) && pi.getSettings().codemode?.mode === "only";
+    return hidesThem && !settings.current.plan.allowTools.includes(CODEMODE) ? [CODEMODE] : [];
+  }
+
   function proposeAgain(ticket: string, { ctx, send, world }: Scope): void {
     const { draft, task } = world().plan.context;
     if (draft) send({ type: "plan.proposed", ticket, draft: placed(draft, task, ctx.cwd) });
@@ -47,7 +52,6 @@ export function planEffects(
         const [signal, path] = [job("plan"), world().plan.context.draft?.path];
         try {
           const outcome = await savePlan(goals, params, scope, signal);
-          if (outcome === "saved") notify(ctx, `Plan saved to ${path}`);
           if (outcome !== "taken") return;
           notify(ctx, `${path} has been taken meanwhile. Approve the plan again under its new name.`, "warning");
           proposeAgain(params.ticket, scope);
@@ -67,7 +71,10 @@ export function planEffects(
           name: "plan",
           tools: [PLAN_TOOL],
           isOn: ({ plan }) => plan.hasTag("planning"),
-          switches: ({ plan }) => Object.fromEntries(plan.context.lent.map((name) => [name, name !== CODEMODE])),
+          switches: ({ plan }, on) =>
+            Object.fromEntries(
+              [...plan.context.lent, ...(on ? inTheWay() : [])].map((name) => [name, name !== CODEMODE]),
+            ),
           admits(name, origin, nested) {
             if (settings.current.plan.allowTools.includes(name)) return true;
             if (nested) return false;
@@ -82,9 +89,7 @@ export function planEffects(
       enter(task, ctx) {
         const active = pi.getActiveTools();
         const lent = READ_ONLY.filter((name) => !active.includes(name) && gate.originOf(name) === "pi");
-        const hidesThem = pi.getSettings().codemode?.mode === "only" && active.includes(CODEMODE);
-        if (hidesThem && !settings.current.plan.allowTools.includes(CODEMODE)) lent.push(CODEMODE);
-        workflows.request({ type: "plan.enter", task, lent });
+        workflows.request({ type: "plan.enter", task, lent: [...lent, ...inTheWay()] });
         if (workflows.world().turn.matches("running")) briefing.sync(ctx);
       },
       reopen: () => proposeAgain(crypto.randomUUID(), workflows.scope()),

@@ -1,18 +1,18 @@
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
+import { checkIn } from "../../machines/rules/plan-text.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
 import type { ToolLook } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
-import { newestFirst } from "../../persistence/restore.ts";
 import type { Briefing } from "../briefing.ts";
 import { gateOf } from "../gate.ts";
+import { toolsCalled } from "../response.ts";
 import { placed } from "./save.ts";
 
 export const PLAN_TOOL = "create_plan";
 
 const Parameters = Type.Object({
   content: Type.String({ description: "The whole plan, in Markdown, with a title and numbered steps" }),
-  check: Type.Optional(Type.String({ description: "One shell command that exits 0 only when the work is done" })),
+  check: Type.Optional(Type.String({ description: "One line of shell that exits 0 only when the work is done" })),
 });
 
 interface Answer {
@@ -23,14 +23,6 @@ interface Answer {
 
 interface PlanTool extends Handlers<"answerPlan"> {
   register(look: ToolLook): void;
-}
-
-function isOnlyCall(ctx: ExtensionContext): boolean {
-  for (const entry of newestFirst(ctx.sessionManager)) {
-    if (entry.type === "message" && entry.message.role === "assistant")
-      return entry.message.content.filter(({ type }) => type === "toolCall").length === 1;
-  }
-  return true;
 }
 
 /** A call of `create_plan` becomes an event, and waits until the chart has let go of its ticket. */
@@ -57,6 +49,8 @@ export function createPlanTool(app: App, briefing: Briefing): PlanTool {
         if (goOn) briefing.sync(ctx);
         call.resolve({ text: said, goOn });
       } else if (goOn) pi.sendUserMessage(said, { deliverAs: "followUp" });
+      // A draft that /plan reopened has no call to answer, and the model last heard that it was not saved.
+      else pi.sendMessage({ customType: "statecraft-plan", content: said, display: false }, { triggerTurn: false });
     },
 
     register: (look) =>
@@ -71,17 +65,27 @@ export function createPlanTool(app: App, briefing: Briefing): PlanTool {
         executionMode: "sequential",
         prepareLoadout: gateOf(app).prepareLoadout,
         async execute(ticket, params, signal, _onUpdate, ctx) {
-          const { content, check } = params as Type.Static<typeof Parameters>;
+          const { content, check: given } = params as Type.Static<typeof Parameters>;
+          const check = checkIn(given ?? "");
           const { send, world } = workflows.scope();
           if (!world().plan.matches({ planning: "drafting" })) throw new Error(modelText("plan#not-now"));
           if (!content.trim()) throw new Error(modelText("plan#blank"));
+          // Only the last line would decide.
+          if (check?.includes("\n")) throw new Error(modelText("plan#one-line"));
+          // The user wrote it under the lock, and after an approval it would run without. A follow-up waits for the end.
+          if (ctx.hasPendingMessages())
+            return {
+              content: [{ type: "text", text: modelText("plan#overtaken") }],
+              details: undefined,
+              terminate: true,
+            };
 
           const { promise, resolve } = Promise.withResolvers<Answer>();
           const withdraw = (): void => {
             send({ type: "plan.failed", ticket });
             resolve({ text: modelText("plan#unsaved"), goOn: false, isError: true });
           };
-          const draft = placed({ content, check: check?.trim() || null }, world().plan.context.task, ctx.cwd);
+          const draft = placed({ content, check }, world().plan.context.task, ctx.cwd);
           call = { ticket, content, resolve };
           signal?.addEventListener("abort", withdraw);
           send({ type: "plan.proposed", ticket, draft });
@@ -90,7 +94,7 @@ export function createPlanTool(app: App, briefing: Briefing): PlanTool {
           call = undefined;
 
           // Pi honours `terminate` only if every call of the response returns it.
-          if (!goOn && !signal?.aborted && !isOnlyCall(ctx)) send({ type: "run.orphaned" });
+          if (!goOn && !signal?.aborted && toolsCalled(ctx).length > 1) send({ type: "run.orphaned" });
           return { content: [{ type: "text", text }], details: undefined, isError, terminate: !goOn };
         },
       }),

@@ -31,25 +31,45 @@ export function titleOf(content: string): string {
   return clip(first.trim().replace(/^#+\s*(?:plan\s*[:–—-]\s*)?/i, ""), 200) || "Plan";
 }
 
-const depthOf = (line: string): number => /^#+(?=\s)/.exec(line)?.[0].length ?? Number.POSITIVE_INFINITY;
+/** Models give a command as Markdown code, and fill the field even when they have none. */
+export function checkIn(given: string): string | null {
+  const command = given
+    .trim()
+    .replace(/^(?:```\w*\n|`+)([^`]*)`+$/, "$1")
+    .trim();
+  return /^(?:|none|null|n\/a)\.?$/i.test(command) ? null : command;
+}
+
+/** A line in bold serves as the deepest heading. */
+const depthOf = (line: string): number =>
+  /^#+(?=\s)/.exec(line)?.[0].length ??
+  (/^\*\*(?!\d|step\s)[^*]+\*\*:?\s*$/i.test(line) ? 7 : Number.POSITIVE_INFINITY);
+
+/** Best first, so that "Steps to reproduce" does not stand in for "Steps". */
+const STEPS_HEADINGS = [/^[^\p{L}]*(?:implementation\s+)?steps\s*(?:[^\p{L}\s].*)?$/iu, /\bsteps\W*$/i];
 
 /** The outermost numbered items of the section called Steps, or of the whole plan if that has none. */
 export function stepsOf(content: string): string[] {
   const lines = proseOf(content);
-  const start = lines.findIndex((line) => /^#+\s.*\bsteps\W*$/i.test(line));
-  const end = lines.findIndex((line, index) => index > start && depthOf(line) <= depthOf(lines[start] ?? ""));
-  const inSection = start < 0 ? [] : numbered(lines.slice(start + 1, end < 0 ? undefined : end));
-  return inSection.length > 0 ? inSection : numbered(lines);
+  const under = (heading: RegExp): string[] => {
+    const start = lines.findIndex((line) => Number.isFinite(depthOf(line)) && heading.test(line));
+    const end = lines.findIndex((line, index) => index > start && depthOf(line) <= depthOf(lines[start] ?? ""));
+    return start < 0 ? [] : numbered(lines.slice(start + 1, end < 0 ? undefined : end));
+  };
+  return STEPS_HEADINGS.map(under).find((steps) => steps.length > 0) ?? numbered(lines);
 }
+
+const ITEM = /^(#+\s+|\s*)(\*\*)?(?:step\s+\d+(?:[.):]|\s[–—-])|\d+[.):])(\*\*)?\s+(\S.*)/i;
 
 function numbered(lines: string[]): string[] {
   const items = lines.flatMap((line) => {
-    const [, lead = "", text] = /^(#+\s+|\s*)(?:\*\*)?(?:step\s+)?\d+[.):](?:\*\*)?\s+(\S.*)/i.exec(line) ?? [];
+    const [, lead = "", opens = "", closes, text] = ITEM.exec(line) ?? [];
     // A numbered heading is outside any list.
-    return text ? [{ text, indent: lead.startsWith("#") ? lead.length - 10 : lead.length }] : [];
+    const indent = lead.startsWith("#") ? lead.length - 10 : lead.length;
+    return text ? [{ text: (closes ? "" : opens) + text.replace(/^\[[ x]\]\s*/i, ""), indent }] : [];
   });
   const outermost = Math.min(...items.map(({ indent }) => indent));
   return items
     .filter(({ indent }) => indent <= outermost + (outermost < 0 ? 0 : 1))
-    .map(({ text }) => clip(text.replace(/^\[[ x]\]\s*|\*\*/gi, "").trim(), 200));
+    .map(({ text }) => clip(text.replace(/(?<!\S)\*\*([^*]+)\*\*/g, "$1").trim(), 200));
 }

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { call, say, together } from "../../scripts/scripted/script.ts";
+import { replaceInFs } from "../support/fs.ts";
 import { complete, fix, project } from "../support/goal.ts";
 import { startHost } from "../support/host.ts";
 import { content, plans, propose } from "./support.ts";
@@ -167,4 +168,65 @@ test("a check that the guard does not allow starts no goal and writes no file", 
   expect(host.said()).toContain("The check cannot be used");
   expect(plans(host)).toEqual([]);
   expect(await host.status()).toMatchObject({ goal: null, plan: { state: "planning" } });
+});
+
+test.each(["Run as a goal", "Run as a goal in a fresh session"])(
+  "%s states the limits and proof once",
+  async (answer) => {
+    const host = await plan({ answers: [answer], script: [propose, fix, complete] });
+    await expect.poll(host.said).toContain("Goal verified");
+    expect(host.said()).toContain(`Plan saved to ${pathIn(host.dialogs[0])}`);
+    expect(host.said().match(/Goal started.*/g)).toEqual([
+      "Goal started. Limits: 20 turns. Proof: sh check.sh must pass.",
+    ]);
+  },
+);
+
+test.each(["steer", "followUp"])(
+  "a %s typed while the plan is written is heard under the lock, before approval",
+  async (how) => {
+    const host = await startHost({ files: project, answers: ["Save only"] });
+    host.script.add(() => host.type("Round the tax too", how).then(() => propose), fix, propose);
+    await host.run("/plan Fix the cart");
+    expect(host.requests[1].last).toBe("Round the tax too");
+    expect(host.read("cart.txt")).toBe("broken\n");
+    expect([host.dialogs.length, plans(host).length, host.requests.length]).toEqual([1, 1, 3]);
+  },
+);
+
+test("a check of several lines, of which only the last would count, is sent back", async () => {
+  const checked = (check) => call("create_plan", { content, check });
+  const host = await plan({
+    answers: ["Save only"],
+    script: [checked("sh check.sh\ntrue"), checked("`sh check.sh && true`")],
+  });
+  expect(host.requests[1].last).toContain("must be one line");
+  expect(host.dialogs[0].title).toContain("Check: sh check.sh && true\n");
+});
+
+test("the model hears what became of a draft that /plan reopened", async () => {
+  const host = await plan({
+    files: { ".pi/plans": "a file" },
+    answers: ["Save only", "Save only"],
+    script: [propose, say("Yes.")],
+  });
+  rmSync(join(host.cwd, ".pi/plans"));
+  await host.run("/plan");
+  await expect.poll(() => plans(host)).toHaveLength(1);
+  await host.run("Is it saved?");
+  expect(host.requests[1].body).toContain(`Saved to ${pathIn(host.dialogs[1])}`);
+});
+
+test("without hard links a plan is saved too, and replaces nothing", async () => {
+  replaceInFs("linkSync", () => () => {
+    throw Object.assign(new Error("operation not permitted"), { code: "EPERM" });
+  });
+  const host = await startHost({ script: [propose] });
+  host.answers.push((dialog) => {
+    host.write({ [pathIn(dialog)]: "theirs" });
+    return "Save only";
+  }, "Save only");
+  await host.run("/plan Fix the cart");
+  expect(host.dialogs.map((dialog) => host.read(pathIn(dialog)))).toEqual(["theirs", content]);
+  expect(plans(host)).toHaveLength(2);
 });

@@ -9,7 +9,7 @@ const PLANNING = ["create_plan", "find", "grep", "ls", "question", "read"];
 const stateOf = async (host) => (await host.status()).plan.state;
 const briefs = (request) => request.body.split("Plan mode is on:").length - 1;
 
-test("no write gets through, by the shell, another package's tool or one that arrives late", async () => {
+test("no write gets through, by the shell, another package's tool or one that arrives mid-run", async () => {
   const ran = [];
   let other: ExtensionAPI;
   const host = await startHost({
@@ -219,4 +219,29 @@ test("/plan does not start when another package owns create_plan", async () => {
   await host.run("/plan Fix the cart");
   expect(host.said()).toContain("Plan mode needs statecraft's create_plan tool");
   expect(host.requests).toEqual([]);
+});
+
+test("on, status and stop are not taken for a task", async () => {
+  const host = await startHost();
+  const states = [];
+  for (const word of ["status", "on", "on", "status", "stop"]) {
+    await host.run(`/plan ${word}`);
+    states.push(await stateOf(host));
+  }
+  expect(states).toEqual(["off", "planning", "planning", "planning", "off"]);
+  expect(host.requests).toEqual([]);
+});
+
+test("a task that is given during a compaction is sent after it", async () => {
+  const host = await startHost({ piSettings: { compaction: { keepRecentTokens: 1 } } });
+  host.script.otherwise = say("Fine.");
+  await host.run("Hello");
+  await host.run("Again");
+  host.script.add(async () => {
+    void host.type("/plan Fix the cart");
+    await expect.poll(() => stateOf(host)).toBe("planning");
+    return say("A summary.");
+  });
+  await host.session.compact();
+  await expect.poll(() => host.requests.at(-1).body).toMatch(/Fix the cart.*Plan mode is on:/s);
 });

@@ -1,5 +1,7 @@
+import { execFile } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { say } from "../../scripts/scripted/script.ts";
 import { renderPanel } from "../../ui/components/panel.ts";
@@ -49,6 +51,28 @@ test("the approval screen and the indicator fit any terminal, and obey no text",
     keeps: ["→ 3 Run as a goal"],
   });
   sweep((width) => [planningLine(awkward, 0, width, theme)], { keeps: ["● planning"] });
+});
+
+test.each([
+  ["@file", ["@spec.md"], ""],
+  ["stdin", [], "Round half up."],
+])("--plan sends its task together with %s", async (_name, args, input) => {
+  const cli = await startCli({ files: { "spec.md": "Round half up." }, script: [say("Planning.")] });
+  const { cwd, env, argv } = cli;
+  const running = promisify(execFile)(process.execPath, [...argv, "-p", "--plan", "Fix the cart", ...args], {
+    cwd,
+    env,
+  });
+  running.child.stdin.end(input);
+  await running;
+  expect(cli.requests.map(({ body }) => body)).toEqual([expect.stringMatching(/Fix the cart.*Round half up/s)]);
+});
+
+test("a sentence that is typed as the approval screen opens is feedback, and approves nothing", () => {
+  const closed = [];
+  const screen = approvalScreen({ close: (review) => closed.push(review) }, { content, check: null, path: "plan.md" });
+  for (const key of "round to 2 digits\r") screen.handleInput(key);
+  expect(closed).toMatchObject([{ choice: "keep", feedback: "round to 2 digits" }]);
 });
 
 describe.skipIf(!hasTmux)("in the terminal", () => {

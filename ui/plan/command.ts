@@ -15,8 +15,10 @@ export function registerPlanCommand({ pi, workflows, command, notify }: App, pla
   const isPlanning = (): boolean => workflows.world().plan.hasTag("planning");
 
   async function say(text: string, ctx: ExtensionCommandContext): Promise<void> {
-    if (workflows.world().turn.matches("stopping")) await ctx.waitForIdle();
-    await sendAsUser(pi, text, ctx);
+    const { signal } = workflows.scope();
+    // A run that is stopping would drop the message, and a compaction refuses it.
+    if (!workflows.world().turn.matches("running")) await ctx.waitForIdle();
+    if (!signal.aborted && isPlanning()) await sendAsUser(pi, text, ctx);
   }
 
   /** False if the user would rather keep the goal running. */
@@ -55,8 +57,13 @@ export function registerPlanCommand({ pi, workflows, command, notify }: App, pla
     async run(args, ctx) {
       const { plan: chart } = workflows.world();
       if (/^(?:help|--help|-h)$/i.test(args)) return notify(ctx, HELP);
-      if (/^(?:off|exit|cancel)$/i.test(args)) return isPlanning() ? leave(ctx) : notify(ctx, "Plan mode is not on.");
-      if (!isPlanning()) return enter(args, ctx);
+      if (/^(?:off|exit|cancel|stop|quit)$/i.test(args))
+        return isPlanning() ? leave(ctx) : notify(ctx, "Plan mode is not on.");
+      // The words of /semantic and /goal are no task to pay for.
+      const word = /^(?:on|status)$/i.exec(args)?.[0].toLowerCase();
+      if (word === "status" || (word && isPlanning()))
+        return notify(ctx, `Plan mode is ${isPlanning() ? "on" : "off"}.`);
+      if (!isPlanning()) return enter(word ? "" : args, ctx);
       if (args) return say(args, ctx);
       if (chart.matches({ planning: "proposed" })) return notify(ctx, "The plan awaits your answer.");
       return chart.context.draft && ctx.isIdle() ? plan.reopen() : say(modelText("plan#now"), ctx);

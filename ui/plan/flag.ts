@@ -5,7 +5,7 @@ import type { PlanServices } from "../../persistence/modes.ts";
 import { sendAsUser } from "./send.ts";
 
 export function registerPlanFlag({ pi, workflows, notify }: App, plan: PlanServices): void {
-  const { unknownFlags, help } = parseArgs(process.argv.slice(2));
+  const { unknownFlags, help, fileArgs } = parseArgs(process.argv.slice(2));
   const given = unknownFlags.get("plan");
   // Pi exits if two packages declare one flag, so a command line that does not use ours is spared it.
   if (/^pi(-rpc)?$/.test(process.title) && given === undefined && !help) return;
@@ -22,6 +22,14 @@ export function registerPlanFlag({ pi, workflows, notify }: App, plan: PlanServi
     const obstacle = plan.obstacle();
     if (obstacle) notify(ctx, obstacle, "warning");
     if (!task) return;
+    // Pi has a first prompt of its own, which belongs with the task. A bare line end on stdin makes none.
+    if (ctx.mode !== "rpc" && (fileArgs.length > 0 || (!ctx.hasUI && process.stdin.bytesRead > 2))) {
+      const stopJoining = pi.on("input", ({ text }) => {
+        stopJoining();
+        return { action: "transform", text: `${task}\n\n${text}` };
+      });
+      return;
+    }
     // This event follows every package's `session_start`.
     const stopListening = pi.on("resources_discover", async () => {
       stopListening();

@@ -1,12 +1,19 @@
 import { titleOf } from "../../machines/rules/plan-text.ts";
+import type { World } from "../../machines/world.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
 import type { PlanServices } from "../../persistence/modes.ts";
 import { briefLook } from "../components/tool-look.ts";
+import { termsText } from "../goal/describe.ts";
 import { registerPlanCommand } from "./command.ts";
 import { registerPlanFlag } from "./flag.ts";
 import { showPlanning } from "./indicator.ts";
 
 const NO_UI = "Nothing was saved: approval needs a UI. Plan mode stays on; continue with `pi -c`, then /plan.";
+const OLD_SESSION = "The planning session stays in /resume.";
+
+/** A plan's goal that has yet to spend anything. */
+const startsAfresh = (goal: World["goal"]): boolean =>
+  goal.hasTag("busy") && goal.context.plan !== null && goal.context.used.tokens === 0;
 
 export function planScreens(app: App, services: PlanServices): Handlers<"reviewPlan"> {
   const { workflows, notify } = app;
@@ -26,6 +33,16 @@ export function planScreens(app: App, services: PlanServices): Handlers<"reviewP
     if (task === shown) return;
     shown = task;
     showPlanning(ctx, task);
+  });
+
+  // One notice, since in the TUI each replaces the one before it.
+  workflows.subscribe((ctx, { event, effects }) => {
+    const { goal } = workflows.world();
+    const started = (): string => `Goal started. ${termsText(goal.context)}`;
+    const answer = effects.find((effect) => effect.type === "answerPlan");
+    if (event.type === "plan.saved" && answer)
+      notify(ctx, `Plan saved to ${answer.params.draft.path}${event.choice === "goal" ? `\n${started()}` : ""}`);
+    if (event.type === "handoff.arrived" && startsAfresh(goal)) notify(ctx, `${started()}\n${OLD_SESSION}`);
   });
 
   return {

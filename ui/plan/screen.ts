@@ -8,6 +8,7 @@ import type { Hint, Panel } from "../components/panel.ts";
 import { safelyTyped } from "../components/typed.ts";
 import { isKey, keyFor, type Screen, type ScreenHost } from "../show-panel.ts";
 import { oneLine } from "../text.ts";
+import { textOf } from "../typing.ts";
 import { CHOICES, type Choice } from "./choices.ts";
 
 export interface Review {
@@ -52,14 +53,19 @@ export function approvalScreen({ theme, close }: ScreenHost<Review>, proposed: D
     field = { label, input };
   }
 
+  function askFeedback(start: string): void {
+    cursor = 0;
+    ask("What should change?", start, (feedback) => close({ choice: "keep", draft, feedback }));
+  }
+
   function choose(): void {
     const choice = CHOICES[cursor]?.choice ?? "keep";
-    if (choice === "keep") ask("What should change?", "", (feedback) => close({ choice, draft, feedback }));
+    if (choice === "keep") askFeedback("");
     else close({ choice, draft, feedback: "" });
   }
 
   function changeCheck(): void {
-    ask("The check, or nothing for none", visible(draft.check ?? "").replaceAll("\n", "; "), (check) => {
+    ask("The check, or nothing for none", visible(draft.check ?? ""), (check) => {
       draft = { ...draft, check: check || null };
     });
   }
@@ -123,6 +129,8 @@ export function approvalScreen({ theme, close }: ScreenHost<Review>, proposed: D
       else if (moved !== undefined) cursor = moved;
       else if (key === "e") close({ choice: "edit", draft, feedback: "" });
       else if (key === "c") changeCheck();
+      // Otherwise a sentence with a digit in it, typed as the screen opens, would approve on its Enter.
+      else if (textOf(data)) askFeedback(textOf(data));
       else return false;
       return true;
     },
