@@ -105,6 +105,15 @@ export class Runner implements Workflows {
     return scope;
   }
 
+  /** A last try at what could not be saved before, or a stop that the user has seen would be forgotten. */
+  flush(): void {
+    try {
+      this.#journal?.save(this.#world, "fault");
+    } catch {
+      // The user was told when it first failed.
+    }
+  }
+
   close(): void {
     this.#scope?.end();
   }

@@ -25,6 +25,7 @@ export function listenToSession(pi: ExtensionAPI, runner: Runner, settings: Sett
   pi.on("session_shutdown", ({ reason, targetSessionFile = "" }) => {
     const handingOff = reason === "new" && runner.world().handoff.matches({ underWay: { moving: "opening" } });
     if (handingOff) runner.send({ type: "handoff.opened", target: targetSessionFile });
+    runner.flush();
     runner.close();
   });
 }

@@ -266,7 +266,7 @@ function review(approved) {
 export const moves = {
   // The user.
   prompt,
-  chat: series([prompt, text], (stage) => stage.holding("main", "start").length > 0, { asks: true }),
+  chat: series([prompt, text], (stage) => stage.holding("main", "start", "compaction").length > 0, { asks: true }),
   "follow-up": queue("followUp"),
   steer: queue("steer"),
   escape: {
@@ -526,7 +526,7 @@ export const moves = {
   },
   "/reload": {
     when: ({ idle }) => idle,
-    predict: (model) => model.open("reload"),
+    predict: (model) => model.open("reload", { saved: model.diskFull ? model.saved : model.world }),
     perform: (stage) => stage.pi.session.reload(),
   },
   "go back to the old session": goBack(false),

@@ -3,7 +3,7 @@ import { chartNames } from "../../machines/world.ts";
 import { listTransitions } from "../../scripts/verify/transitions.ts";
 import { LONG } from "../properties/runs.ts";
 import { crashAtEveryStep, cutCount } from "./crash.ts";
-import { everyPath, generatePaths } from "./paths.ts";
+import { everyPath, generatePaths, modelAfter } from "./paths.ts";
 import { replay } from "./replay.ts";
 import { Stage } from "./stage.ts";
 import { expectAtTheRunner, UNPRODUCIBLE } from "./unproducible.ts";
@@ -18,6 +18,13 @@ describe("Pi does what the model predicts, and survives a crash at every entry",
     for (const id of run.taken) taken.add(id);
     await crashAtEveryStep(run.stage, run.acknowledged);
   });
+});
+
+test("a pause that could not be saved at first still holds after /reload", async () => {
+  const { acknowledged } = await replay(
+    modelAfter(["/goal", "wait", "the disk fills", "/goal pause", "/reload"]).moves,
+  );
+  expect(acknowledged.at(-1).status.goal).toMatchObject({ state: "paused", reason: "paused by you" });
 });
 
 if (LONG) test.each(named(everyPath()))("every edge: %s", async (_name, moves) => void (await replay(moves)));

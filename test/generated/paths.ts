@@ -38,7 +38,7 @@ function moveNamed(name) {
   return moves[name];
 }
 
-const modelAfter = (names) => names.map(moveNamed).reduce((model, move) => model.after(move), new Model());
+export const modelAfter = (names) => names.map(moveNamed).reduce((model, move) => model.after(move), new Model());
 
 /** The end of every edge of the search, each with a shortest path to it. */
 function search({ opening, among, depth }) {

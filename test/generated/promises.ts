@@ -53,6 +53,8 @@ export function watchPromises(stage) {
     }
 
     if (after.talked && !stage.unsaved)
-      expect(gist(statusOf(fromRecord(recordOf(linesOf(stage.file))))), "what is shown is saved").toEqual(is);
+      expect(gist(statusOf(fromRecord(recordOf(linesOf(stage.file), stage.leaf)))), "what is shown is saved").toEqual(
+        is,
+      );
   };
 }

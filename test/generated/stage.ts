@@ -24,11 +24,18 @@ exit $(cat ../verdict-$$)
 
 export const linesOf = (file) => (existsSync(file) ? readFileSync(file, "utf8").split("\n").slice(0, -1) : []);
 
-/** The charts as these lines of a session file leave them. */
-export const recordOf = (lines) =>
-  parseSessionEntries(lines.join("\n"))
-    .filter(isJournalEntry)
-    .reduce((record, { data }) => applyEntry(record, data), blankRecord());
+/** The charts as the branch that ends at `leaf`, or at the last line, leaves them. */
+export function recordOf(lines, leaf) {
+  const entries = parseSessionEntries(lines.join("\n"));
+  const branch = [];
+  let wanted = leaf ?? entries.at(-1).id;
+  for (const entry of entries.toReversed()) {
+    if (entry.id !== wanted) continue;
+    branch.unshift(entry);
+    wanted = entry.parentId;
+  }
+  return branch.filter(isJournalEntry).reduce((record, { data }) => applyEntry(record, data), blankRecord());
+}
 
 function kindOf({ tools, system, last }) {
   if (/side chat/.test(system) || /^This is a side question/.test(last)) return "side";
@@ -52,7 +59,6 @@ export class Stage {
     "A goal is": "Pause it and plan",
     "What should": "Shorter.",
   };
-  sessions = [];
   // What the user or another extension has arranged.
   slowStart = false;
   slowEnd = false;
@@ -163,6 +169,10 @@ export class Stage {
     await this.closing;
   }
 
+  get leaf() {
+    return this.pi.session.sessionManager.getLeafId();
+  }
+
   get file() {
     return this.pi.session.sessionFile;
   }
@@ -225,7 +235,6 @@ export class Stage {
   /** The scene, but for its status, which takes a command. */
   look() {
     const [lines, count] = [linesOf(this.file), (kind) => this.requests.filter((each) => each.kind === kind).length];
-    if (lines.length > 0 && this.sessions.at(-1) !== this.file) this.sessions.push(this.file);
     return {
       requests: count("main"),
       drafts: count("handoff"),
@@ -238,7 +247,7 @@ export class Stage {
       dialog: this.holding("dialog")[0]?.about ?? null,
       checking: this.isChecking(),
       sleeping: this.holding("sleep").length > 0,
-      saved: lines.length > 0 ? statesOf(recordOf(lines)) : null,
+      saved: lines.length > 0 ? statesOf(recordOf(lines, this.leaf)) : null,
     };
   }
 
@@ -247,7 +256,7 @@ export class Stage {
     let [seen, calm] = ["", 0];
     await until(() => {
       const [scene, before] = [this.look(), seen];
-      seen = JSON.stringify([scene, this.pi.session.sessionManager.getLeafId()]);
+      seen = JSON.stringify([scene, this.leaf]);
       calm = seen === before && isRight(scene) ? calm + 1 : 0;
       return calm >= 3;
     }).catch(() => {});
