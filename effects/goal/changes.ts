@@ -63,9 +63,9 @@ async function touchedSince(cwd: string, time: number, testsThen: number): Promi
   return summarize(files, testsThen - countTests(tree));
 }
 
-export async function changesOf({ baseline }: Goal, ctx: ExtensionContext): Promise<Verdict["changes"]> {
+export async function changesOf({ baseline, plan }: Goal, ctx: ExtensionContext): Promise<Verdict["changes"]> {
   const [, time, tests] = /^(\d+) (\d+)$/.exec(baseline ?? "") ?? [];
   if (time) return touchedSince(ctx.cwd, Number(time), Number(tests)).catch(() => null);
   const files = await changesSince(ctx.cwd, baseline, ctx.isProjectTrusted());
-  return files && summarize(files);
+  return files && summarize(files.filter(({ path }) => path !== plan?.path));
 }

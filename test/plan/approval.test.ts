@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -229,4 +230,12 @@ test("without hard links a plan is saved too, and replaces nothing", async () =>
   await host.run("/plan Fix the cart");
   expect(host.dialogs.map((dialog) => host.read(pathIn(dialog)))).toEqual(["theirs", content]);
   expect(plans(host)).toHaveLength(2);
+});
+
+test("the saved plan is not among the goal's changes", async () => {
+  const script = [call("create_plan", { content, check: "true" }), complete];
+  const host = await startHost({ files: project, answers: ["Run as a goal"], script });
+  execFileSync("git", ["init", "-q"], { cwd: host.cwd });
+  await host.run("/plan Fix the cart");
+  await expect.poll(host.said).toContain("No files changed");
 });

@@ -32,6 +32,7 @@ export function registerQuestion(app: App): void {
       label: "Question",
       description: modelText("question-tool"),
       parameters: Parameters,
+      exposure: "model-only",
       executionMode: "sequential",
       async execute(_id, params, signal, _onUpdate, ctx) {
         const question = readQuestion(params);
