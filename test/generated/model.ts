@@ -222,7 +222,7 @@ export class Model {
     const { name, args } = this.call;
     Object.assign(this, { blockedIn: null, terminates: this.terminates && terminate });
     if (name !== "goal_update" && anyHas(this.world, "in-turn"))
-      this.send({ type: "tool.done", name, fingerprint: JSON.stringify(args), ran: true, quick: true });
+      this.send({ type: "tool.done", name, fingerprint: JSON.stringify(args), ran: name !== "missing", quick: true });
   }
 
   /** An abort reaches the tool that is waiting. */

@@ -88,6 +88,11 @@ const prompt = {
 const complete = answer(report("complete"));
 const text = answer(say("I looked at it."));
 
+const overlong = (reply) =>
+  series(Array(BRAKES.requestsPerTurn).fill(answer(reply)), (stage) => stage.held.size > 0 || stage.pi.session.isIdle, {
+    long: true,
+  });
+
 function summary(reply, how) {
   return {
     when: (scene) => scene.summary !== null,
@@ -423,10 +428,8 @@ export const moves = {
   work: answer(work),
   "work at great cost": answer(work, always, HEAVY),
   "work, filling the context": answer(work, always, FULL),
-  "work for 50 requests": series(
-    Array(BRAKES.requestsPerTurn).fill(answer(work)),
-    (stage) => isAsked(stage) || stage.pi.session.isIdle,
-  ),
+  "work for 50 requests": overlong(work),
+  "call a missing tool for 50 requests": overlong(({ requests }) => call("missing", { requests })),
   loop: answer(together(...Array(BRAKES.repeats + 1).fill(call("read", { path: "cart.txt" })))),
   question: answer(question),
   "question, filling the context": answer(question, always, FULL),

@@ -30,6 +30,7 @@ export const SEARCHES = [
     4,
     "work at great cost | wait | time passes | /compact | /handoff | summary arrives at great cost | /goal resume",
   ),
+  search("/goal → continue → continue", 1, "call a missing tool for 50 requests"),
 
   // The edges of a turn.
   search(
