@@ -10,6 +10,7 @@ import { clip } from "../../machines/rules/format.ts";
 import type { Scope } from "../../persistence/app.ts";
 import type { ChatName, Exchange } from "../../persistence/chats.ts";
 import { modelText } from "../../persistence/resources.ts";
+import { hooksOf } from "./hooks.ts";
 import { btwPrompt, sidePrompt } from "./prompt.ts";
 
 export interface Asking {
@@ -49,12 +50,13 @@ export async function answer(pi: ExtensionAPI, scope: Scope, asking: Asking): Pr
   const { chat, earlier, question, signal } = asking;
   const { model, modelRegistry, sessionManager } = scope.ctx;
   if (!model) throw new Error("No model is selected. Choose one with /model.");
-  const { images, thinkingBudgets } = pi.getSettings();
+  const { thinkingBudgets } = pi.getSettings();
   const level = pi.getThinkingLevel();
 
   const request = async (context: Context): Promise<AssistantMessage> => {
     if (signal.aborted) throw new Error(STOPPED);
     const stream = modelRegistry.streamSimple(model, context, {
+      ...hooksOf(scope.ctx).options,
       signal,
       // Providers key their caches on these, and on the tool choice, which is why that is not "none".
       reasoning: level === "off" ? undefined : level,
@@ -76,9 +78,7 @@ export async function answer(pi: ExtensionAPI, scope: Scope, asking: Asking): Pr
   };
 
   const prompt =
-    chat === "btw"
-      ? btwPrompt(earlier, question, scope, images?.blockImages ?? false)
-      : sidePrompt(earlier, question, model);
+    chat === "btw" ? await btwPrompt(earlier, question, scope, signal) : sidePrompt(earlier, question, model);
   let response = await request(prompt);
   const refusals = refusalsOf(response);
   if (refusals.length > 0) {

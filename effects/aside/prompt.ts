@@ -1,10 +1,11 @@
 import type { Api, AssistantMessage, Context, Message, Model } from "@earendil-works/pi-ai";
-import { buildSessionProjection, convertToLlm } from "@earendil-works/pi-coding-agent";
+import { buildSessionProjection } from "@earendil-works/pi-coding-agent";
 import { clip } from "../../machines/rules/format.ts";
 import { statusOf } from "../../machines/status.ts";
 import type { Scope } from "../../persistence/app.ts";
 import type { Exchange } from "../../persistence/chats.ts";
 import { modelText } from "../../persistence/resources.ts";
+import { hooksOf } from "./hooks.ts";
 
 // What the model is shown for a side question.
 
@@ -22,8 +23,9 @@ function recent(exchanges: Exchange[]): Exchange[] {
   return exchanges.slice(Math.min(overflow + 1, exchanges.length - 1));
 }
 
-function fromUser(content: string): Message {
-  return { role: "user", content, timestamp: Date.now() };
+function fromUser(text: string): Message {
+  // In blocks, as Pi's own prompts are, which is all that some hooks look at.
+  return { role: "user", content: [{ type: "text", text }], timestamp: Date.now() };
 }
 
 function fromModel(text: string, { api, provider, id }: Model<Api>): AssistantMessage {
@@ -36,15 +38,6 @@ function fromModel(text: string, { api, provider, id }: Model<Api>): AssistantMe
 export function sidePrompt(exchanges: Exchange[], question: string, model: Model<Api>): Context {
   const history = recent(exchanges).flatMap((each) => [fromUser(each.question), fromModel(each.answer, model)]);
   return { systemPrompt: modelText("aside#system"), messages: [...history, fromUser(question)] };
-}
-
-/** Pi applies `images.blockImages` to its own requests only. These are its words, which keeps the prefix the same. */
-function withoutImages(message: Message): Message {
-  if ((message.role !== "user" && message.role !== "toolResult") || typeof message.content === "string") return message;
-  const content = message.content
-    .filter(({ type }, index, all) => type !== "image" || all[index - 1]?.type !== "image")
-    .map((block) => (block.type === "image" ? { type: "text" as const, text: "Image reading is disabled." } : block));
-  return { ...message, content };
 }
 
 function stateOf({ ctx, world }: Scope): string {
@@ -67,17 +60,20 @@ function stateOf({ ctx, world }: Scope): string {
  * The main request as it would be sent now, tools included, so that the provider has it cached. All the rest is one
  * message, since Anthropic looks only 20 blocks back for a cached prefix.
  */
-export function btwPrompt(exchanges: Exchange[], question: string, scope: Scope, blockImages: boolean): Context {
-  const main = convertToLlm(buildSessionProjection(scope.ctx.sessionManager.getBranch()).messages);
+export async function btwPrompt(
+  exchanges: Exchange[],
+  question: string,
+  scope: Scope,
+  signal: AbortSignal,
+): Promise<Context> {
+  const main = buildSessionProjection(scope.ctx.sessionManager.getBranch()).messages;
   const history = recent(exchanges).map((each) =>
     modelText("aside#exchange", { user: each.question, you: each.answer }),
   );
   const earlier = history.length > 0 ? modelText("aside#earlier", { exchanges: history.join("\n\n") }) : "";
+  const asked = fromUser(modelText("aside#btw", { state: stateOf(scope), earlier, question }));
   return {
     systemPrompt: main.some(({ role }) => role === "system") ? undefined : modelText("aside#system"),
-    messages: [
-      ...(blockImages ? main.map(withoutImages) : main),
-      fromUser(modelText("aside#btw", { state: stateOf(scope), earlier, question })),
-    ],
+    messages: await hooksOf(scope.ctx).asMain([...main, asked], signal),
   };
 }

@@ -108,6 +108,7 @@ export const asideChart = setup({
               },
             },
             restored: { guard: "byHandoff", target: "held.arriving" },
+            "turn.failed": "held.failed",
           },
         },
         delivering: {
@@ -122,11 +123,15 @@ export const asideChart = setup({
           },
         },
         held: {
-          description: "Nothing is sent until the user acts.",
+          description: "Nothing is sent until the work goes on.",
           initial: "stopped",
           on: { "user.message": "ready", "work.started": "ready" },
           states: {
             stopped: { description: "The work stopped, or the session was opened again." },
+            failed: {
+              description: "The provider failed. A goal may try again by itself, and its delay must pass first.",
+              on: { "turn.requesting": "#aside.queued.ready" },
+            },
             arriving: {
               description: "A handoff brought the queue here, and it goes on once the model is set.",
               on: { "handoff.arrived": "#aside.queued.ready" },

@@ -3,6 +3,24 @@ import { measureBtwPrefix } from "../../scripts/bench/btw.ts";
 import { fail, hang, say } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
 
+test("other extensions redact a side request, and sign it, as they do the main one", async () => {
+  const redactor = `export default (pi) => {
+    const without = (word, value) => JSON.parse(JSON.stringify(value).replaceAll(word, "[hidden]"));
+    pi.on("context", ({ messages }) => ({ messages: without("hunter2", messages) }));
+    pi.on("before_provider_request", ({ payload }) => without("swordfish", payload));
+    pi.on("before_provider_headers", ({ headers }) => void (headers["x-gateway"] = "signed"));
+  };`;
+  const pi = await startCli({ agentFiles: { "extensions/redactor.js": redactor } });
+  pi.script.otherwise = say("Fine.");
+  await pi.run("-p", "Try hunter2 and swordfish");
+  // A new process, which has seen no main request.
+  await pi.run("-c", "-p", "/btw Did hunter2 work?", "/side Is swordfish safe?");
+  const [main, btw] = pi.requests;
+  expect(pi.requests.map(({ http }) => http.headers["x-gateway"])).toEqual(["signed", "signed", "signed"]);
+  expect(pi.requests.map(({ body }) => body).join()).not.toMatch(/hunter2|swordfish/);
+  expect(btw.body.startsWith(main.body.slice(0, -2))).toBe(true);
+});
+
 test("print mode writes the answer to stdout, and a failure to stderr with exit code 1", async () => {
   const pi = await startCli({ script: [say(["Because ", "it truncates."]), fail("401 Bad key")] });
   expect(await pi.run("-p", "/btw Why?")).toEqual({ stdout: "Because it truncates.\n", stderr: "", code: 0 });

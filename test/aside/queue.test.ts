@@ -8,7 +8,11 @@ import { asked, delivered, gate, hears, promoted, waiting } from "./support.ts";
 /** A goal whose first request is still open, with these answers promoted behind it. */
 async function behindGoal(...answers) {
   const first = gate();
-  const pi = await startHost({ script: [first.step] });
+  const pi = await startHost({
+    script: [first.step],
+    settings: { goal: { retryDelaysSeconds: [0.05] } },
+    piSettings: { retry: { enabled: false } },
+  });
   await pi.type("/goal Fix the cart");
   await pi.requested(1);
   for (const answer of answers) await promoted(pi, answer);
@@ -106,6 +110,29 @@ describe("the queue", () => {
     await pi.run("/goal resume");
     expect(delivered(pi)).toEqual(["Use round."]);
     expect((await pi.status()).goal.state).toBe("complete");
+  });
+
+  test("a goal that retries by itself keeps its delay, and then lets the answer in", async () => {
+    const { pi, reply } = await behindGoal("Use round.");
+    pi.script.add(turn(), complete);
+    reply(fail("503 overloaded"));
+    await expect.poll(async () => (await pi.status()).goal.state).toBe("complete");
+    expect(pi.requests[2].body).not.toContain("Use round.");
+    expect([delivered(pi), await waiting(pi)]).toEqual([["Use round."], 0]);
+    expect(pi.said()).not.toContain("your next prompt");
+  });
+
+  test("without a goal, a provider failure holds the answer until the next prompt", async () => {
+    const main = gate();
+    const pi = await startHost({ script: [main.step, say("Done."), say("Noted.")] });
+    void pi.type("Work");
+    await pi.requested(1);
+    await promoted(pi, "Use round.");
+    main.open(fail("401 Bad key"));
+    await hears(pi, "1 promoted side answer waiting");
+    expect(delivered(pi)).toEqual([]);
+    await pi.run("Again");
+    expect(delivered(pi)).toEqual(["Use round."]);
   });
 
   test("a pause just after the send stops the run before any request", async () => {

@@ -33,10 +33,12 @@ export function showQueue({ workflows, notify }: App): void {
     if (world().aside === shown || (!shown && !world().aside.matches("queued"))) return;
     // A restore goes on to look for what was delivered already, in this same tick.
     await Promise.resolve();
-    const { aside } = world();
+    const { aside, goal } = world();
     if (signal.aborted || aside === shown) return;
     const titles = waitingIn(aside).map(({ title }) => title);
-    const held = aside.matches({ queued: { held: "stopped" } });
+    const held =
+      aside.matches({ queued: { held: "stopped" } }) ||
+      (aside.matches({ queued: { held: "failed" } }) && !goal.hasTag("busy"));
     if (ctx.mode === "tui") {
       const widget = (_tui: unknown, theme: Theme) => ({
         render: (width: number) => renderQueue(titles, held, width, theme),
