@@ -70,13 +70,14 @@ export async function findApp(wanted: string): Promise<DesktopApp> {
 
 function itemOf(element: Element, window: Element): Seen {
   const { role, checked, editable, actions } = element;
-  const name = element.name ?? "";
+  const control = element !== window && (editable || checked !== null || actions.includes("press"));
+  // An icon button often has only a tooltip.
+  const name = element.name || (control && element.description) || "";
   const states = [
     !element.enabled && "disabled",
     checked && { on: "checked", off: "unchecked", mixed: "mixed" }[checked],
     element.selected && "selected",
   ].filter((state) => typeof state === "string");
-  const control = element !== window && (editable || actions.includes("press"));
   return { role, name, value: element.value === name ? "" : (element.value ?? ""), control, states, element, window };
 }
 

@@ -64,7 +64,9 @@ export class Operator {
   async #act(action: Action, { confirm, signal }: Asker): Promise<string> {
     const seen = this.#seen;
     if (!seen) throw new Error("Observe an app first.");
-    const target = action.element === undefined ? this.#keyTarget(seen) : numbered(seen.items, action.element);
+    // Models that fill in every parameter give 0 for no element.
+    const target =
+      action.action === "key" && !action.element ? this.#keyTarget(seen) : numbered(seen.items, action.element ?? 0);
     const { words, perform } = planOf(action, target);
     const deed = `${words} ${label(target)} of ${quoted(seen.name)}`;
     await confirm(`${deed}?`);
@@ -111,7 +113,12 @@ interface Plan {
 
 /** Throws on an action that cannot work, before the user is asked about it. */
 function planOf(action: Action, target: Seen): Plan {
-  if (action.action === "click") return { words: "Click", perform: ({ element }) => element.press() };
+  if (action.action === "click") {
+    const { checked, actions } = target.element;
+    // GTK 3's switches and toggle buttons answer only to the keyboard.
+    if (checked !== null && !actions.includes("press")) return planOf({ action: "key", key: "Space" }, target);
+    return { words: "Click", perform: ({ element }) => element.press() };
+  }
   if (action.action === "key") {
     const { key, held } = parseKey(action.key);
     return { words: `Press ${[...held, key].join("+")} in`, perform: (live, app) => pressKey(app, live, key, held) };

@@ -35,13 +35,19 @@ export function parseStep(args: string): Step {
 
 const KEYS = "Enter Escape Tab Space Backspace Delete Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight";
 const MODIFIERS = "Ctrl Shift Alt Meta";
+const ALIASES = new Map(
+  Object.entries({ esc: "escape", return: "enter", control: "ctrl", cmd: "meta", option: "alt" }),
+);
 
 /** `ctrl+s` as the library spells it, with the key last. */
 export function parseKey(typed: string): { key: string; held: string[] } {
   const spelled = (names: string, word: string): string | undefined =>
     names.split(" ").find((name) => [word, `arrow${word}`].includes(name.toLowerCase()));
-  const words = typed.toLowerCase().split("+");
-  const last = words.pop()?.replace(/^esc$/, "escape") ?? "";
+  const words = typed
+    .toLowerCase()
+    .split("+")
+    .map((word) => ALIASES.get(word) ?? word);
+  const last = words.pop() ?? "";
   const key = /^[a-z0-9]$/.test(last)
     ? last
     : /^f([1-9]|1[0-2])$/.test(last)

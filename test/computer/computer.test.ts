@@ -15,11 +15,12 @@ test.each(["click", "click Save", "click 1 2", "type 1", "observe", "scroll 3"])
 );
 
 test("keys may be spelled in any case, and an unknown modifier is never dropped", () => {
-  expect(["esc", "UP", "f5", "ctrl+Shift+S"].map(parseKey)).toEqual([
+  expect(["esc", "UP", "f5", "ctrl+Shift+S", "Cmd+Return"].map(parseKey)).toEqual([
     { key: "Escape", held: [] },
     { key: "ArrowUp", held: [] },
     { key: "F5", held: [] },
     { key: "s", held: ["Ctrl", "Shift"] },
+    { key: "Enter", held: ["Meta"] },
   ]);
   for (const bad of ["hyper+s", "ctrl+", "f13"]) expect(() => parseKey(bad)).toThrow("not a key");
 });

@@ -78,6 +78,18 @@ test("a confirmed click or text reaches the window, and the result is observed",
   await expect.poll(() => window.log).toEqual(["clicked Run", "City holds Zürich  東京", "clicked Quit"]);
 });
 
+test("a switch, a toggle button and a button named only by its tooltip can be clicked", async () => {
+  const { window, user } = await start();
+  await window.change(
+    'button("").set_tooltip_text("Reload"); box.add(Gtk.ToggleButton(label="Bold")); box.add(Gtk.Switch()); box.show_all()',
+  );
+  expect(await user.command("/computer observe Form")).toMatch(/11 {2}button "Reload"\n 12 {2}switch "Bold"/);
+  await user.command("/computer click 11", true);
+  expect(window.log).toEqual(["clicked "]);
+  expect(await user.command("/computer click 12", true)).toContain('12  switch "Bold" (checked)');
+  expect(await user.command("/computer click 13", true)).toContain("13  switch (checked)");
+});
+
 test("nothing is done that is declined, ambiguous, disabled or impossible", async () => {
   const { window, user } = await start();
   expect(await user.command(`/computer click ${RUN}`, false)).toContain("Not confirmed");
@@ -159,6 +171,14 @@ test("the model reads an app only with leave, and acts only on what it last saw"
   expect(first.text).toMatch(/^<screen>.*Completed/s);
   expect(second.text).toContain("not the latest observation");
   expect(window.log).toEqual(["clicked Run"]);
+});
+
+test("a model's 0 for a key's element means the control last used", async () => {
+  const act = (args) => (request) => call("computer", { ...click(request, CITY).calls[0].args, ...args });
+  const script = [observe, act({ action: "type", text: "Rome" }), act({ action: "key", key: "Enter", element: 0 })];
+  const { window, user } = await start({ settings: { computer: { tool: true } }, script: [...script, say("Done.")] });
+  await user.prompt("Enter Rome", true, true, true);
+  expect(window.log).toEqual(["City holds Rome", "entered City"]);
 });
 
 test("a goal needs the user while the model's question is open", async () => {
