@@ -13,6 +13,8 @@ export interface AliasHost {
   /** The account behind an id, unless it is removed or disabled. */
   offered(id: string): Account | undefined;
   isDisabled(name: string): boolean;
+  /** Whether the user's settings or `--models` name this id. */
+  isPreferred(id: string): boolean;
   /** Stands in for the registry until then. */
   cachedModels(provider: string): Model<Api>[];
   keychain(account: Account): Promise<Keychain>;
@@ -69,8 +71,8 @@ export function aliasProvider(host: AliasHost, provider: string, name: string): 
       const account = host.offered(id);
       return account ? modelsOf(host.registry, account) : [];
     },
-    // At start-up Pi may find an account's model by name, but must not pick one as a fallback.
-    filterModels: (models) => (host.registry ? models : []),
+    // At start-up Pi must not pick an account that the user has not named.
+    filterModels: (models) => (host.registry || host.isPreferred(id) ? models : []),
     stream: (model, context, options) =>
       relay(model, context, (real, sent) => source().stream(real as typeof model, sent, options), redact),
     streamSimple: (model, context, options) =>

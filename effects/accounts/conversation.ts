@@ -1,6 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Api, Model } from "@earendil-works/pi-ai";
-import type { ExtensionContext, ModelRegistry, SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import {
+  type ExtensionContext,
+  type ModelRegistry,
+  type SessionStartEvent,
+  SettingsManager,
+} from "@earendil-works/pi-coding-agent";
 import { accountId, accountOf, providerOf } from "../../machines/rules/account-ids.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { type Catalog, readCatalog, saveCatalog } from "../../persistence/account-catalog.ts";
@@ -10,8 +15,16 @@ import type { App } from "../../persistence/app.ts";
 import { type AliasHost, aliasProvider } from "./alias.ts";
 import type { Keychain } from "./keychain.ts";
 
-/** The values of `--model` and `--provider`. */
-const NAMED_MODEL = process.argv.filter((_word, index) => /^--(model|provider)$/.test(process.argv[index - 1] ?? ""));
+const valuesOf = (...flags: string[]): string[] =>
+  process.argv.filter((_word, index) => flags.includes(process.argv[index - 1] ?? ""));
+const NAMED_MODEL = valuesOf("--model", "--provider");
+
+/** The providers that the user's default model and model scope name. */
+function preferredProviders(): string[] {
+  const settings = SettingsManager.create(process.cwd());
+  const scope = [...valuesOf("--models").flatMap((list) => list.split(",")), ...(settings.getEnabledModels() ?? [])];
+  return [settings.getDefaultProvider() ?? "", ...scope].map((pattern) => pattern.trim().replace(/\/.*/, ""));
+}
 
 /** The accounts as this conversation sees them. The one in use is the one whose model Pi has selected. */
 export class Conversation implements AliasHost {
@@ -20,6 +33,7 @@ export class Conversation implements AliasHost {
   readonly #registered = new Set<string>();
   readonly #keychains = new Map<string, Keychain>();
   readonly #catalog: Catalog;
+  #preferred: string[] | undefined;
   #accounts: Account[] = [];
   #choice: Choice = NO_CHOICE;
 
@@ -39,6 +53,11 @@ export class Conversation implements AliasHost {
 
   isDisabled(name: string): boolean {
     return this.#choice.disabled.includes(name);
+  }
+
+  isPreferred(id: string): boolean {
+    this.#preferred ??= preferredProviders();
+    return this.#preferred.includes(id);
   }
 
   cachedModels(provider: string): Model<Api>[] {

@@ -116,6 +116,15 @@ test("--model can name an account, and a bare model id still means Pi's own logi
   expect(pi.keys()).toEqual(["work-key-111", "home-key-222", "own-key-000"]);
 });
 
+test("an account that the default model or a model scope names is not replaced by Pi's own login", async () => {
+  const { pi } = await withAccounts();
+  expect((await pi.run("--models", "scripted@home/*", "-p", "Hi")).stderr).toBe("");
+  const settings = { defaultProvider: "scripted@work", defaultModel: "scripted-model", enabledModels: ["*-model"] };
+  writeFileSync(join(pi.agentDir, "settings.json"), JSON.stringify(settings));
+  await pi.run("-p", "Hi");
+  expect(pi.keys()).toEqual(["home-key-222", "work-key-111"]);
+});
+
 test("Pi never falls back on an account that nobody chose", async () => {
   const { pi, user } = await withAccounts();
   await user.kill();
