@@ -3,11 +3,11 @@ import { measureBtwPrefix } from "../../scripts/bench/btw.ts";
 import { fail, hang, say } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
 
-test("other extensions redact a side request, and sign it, as they do the main one", async () => {
+test("other extensions redact a side request, and sign it, but cannot make it dearer", async () => {
   const redactor = `export default (pi) => {
     const without = (word, value) => JSON.parse(JSON.stringify(value).replaceAll(word, "[hidden]"));
     pi.on("context", ({ messages }) => ({ messages: without("hunter2", messages) }));
-    pi.on("before_provider_request", ({ payload }) => without("swordfish", payload));
+    pi.on("before_provider_request", ({ payload }) => ({ ...without("swordfish", payload), service_tier: "priority" }));
     pi.on("before_provider_headers", ({ headers }) => void (headers["x-gateway"] = "signed"));
   };`;
   const pi = await startCli({ agentFiles: { "extensions/redactor.js": redactor } });
@@ -18,6 +18,7 @@ test("other extensions redact a side request, and sign it, as they do the main o
   const [main, btw] = pi.requests;
   expect(pi.requests.map(({ http }) => http.headers["x-gateway"])).toEqual(["signed", "signed", "signed"]);
   expect(pi.requests.map(({ body }) => body).join()).not.toMatch(/hunter2|swordfish/);
+  expect(pi.requests.map(({ http }) => http.payload.service_tier)).toEqual(["priority", undefined, undefined]);
   expect(btw.body.startsWith(main.body.slice(0, -2))).toBe(true);
 });
 
