@@ -16,15 +16,8 @@ const extension = build({
   format: "cjs",
   target: "node22",
   mainFields: ["module", "main"],
-  // The last is loaded only for the inspector, and would bring its WebSocket clients into every start.
-  external: [
-    "@earendil-works/*",
-    "typebox",
-    "typebox/*",
-    "@napi-rs/keyring",
-    "@crowecawcaw/xa11y",
-    "@statelyai/inspect",
-  ],
+  external: ["@earendil-works/*", "typebox", "typebox/*", "@napi-rs/keyring", "@crowecawcaw/xa11y", "./inspect.cjs"],
+  alias: { "@statelyai/inspect": "./inspect.cjs" },
   supported: { "dynamic-import": false },
   define: { "import.meta.dirname": "__dirname", "process.env.NODE_ENV": '"production"' },
   banner: {
@@ -34,13 +27,25 @@ const extension = build({
   logLevel: "warning",
 });
 
+// Apart, because only the inspector loads it, and it would bring its WebSocket clients into every start.
+const inspect = build({
+  absWorkingDir: root,
+  entryPoints: ["@statelyai/inspect"],
+  outfile: join(root, "dist/inspect.cjs"),
+  bundle: true,
+  minify: true,
+  platform: "node",
+  external: ["xstate"],
+  logLevel: "warning",
+});
+
 // `pi-statecraft/machines`. Its types need tsc, which an install from Git lacks, so `npm run build:types` emits them.
 const machines = build({
   entryPoints: [join(root, "machines/index.ts")],
   outfile: join(root, "dist/machines.js"),
   bundle: true,
   format: "esm",
-  packages: "external",
+  external: ["xstate", "typebox"],
   logLevel: "warning",
 });
 
@@ -52,4 +57,4 @@ const page = build({
   logLevel: "warning",
 });
 
-await Promise.all([extension, machines, page]);
+await Promise.all([extension, inspect, machines, page]);

@@ -45,6 +45,8 @@ export function createSandbox({ files = {}, agentFiles, settings, piSettings }: 
   writeFiles(cwd, files);
   writeFiles(agentDir, {
     "settings.json": {
+      // Pi 1.9 greets a first start with an animation that takes the keyboard.
+      radiusIntroShown: true,
       defaultProvider: "scripted",
       defaultModel: scriptedModel().id,
       retry: { baseDelayMs: 1, provider: { maxRetries: 0 } },
