@@ -87,6 +87,8 @@ export function createBriefing({ pi, workflows }: App): Briefing {
     if (event.type === "restored") told = undefined;
   });
   pi.on("before_agent_start", (event, ctx) => ({ message: due(ctx, "prompt" in event ? event.prompt : undefined) }));
+  // A command can get in while a later extension holds up the start.
+  pi.on("agent_start", (_event, ctx) => sync(ctx));
 
   return {
     add: (name, topic) => void topics.set(name, topic),

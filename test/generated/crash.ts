@@ -61,7 +61,7 @@ async function expectNoRepeat(stage, lines, scene) {
     expect(stage.look().drafts, "a saved summary is used").toBe(scene.drafts);
   } else if (scene.status.queue > 0) {
     stage.ready.main = { text: "Noted." };
-    moves.prompt.perform(stage);
+    await moves.prompt.perform(stage);
     await stage.scene(({ idle, saved }) => idle && saved.aside === "empty");
     stage.ready.main = undefined;
     const delivered = linesOf(stage.file)

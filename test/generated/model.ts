@@ -35,6 +35,7 @@ const AT_REST = {
   run: null,
   /** The message that opens the next run. */
   opening: null,
+  unsent: false,
   /** "escape", "ours" or "compact". */
   aborted: null,
   /** The response's tool calls that have yet to run, and the one that is waiting. */
@@ -102,7 +103,7 @@ export class Model {
       summary,
       dialog: this.dialog?.kind ?? null,
       checking: this.check !== null,
-      sleeping: this.timer !== null || world.turn.matches("starting"),
+      sleeping: this.timer !== null || (world.turn.matches("starting") && !this.unsent),
       status: gist(statusOf(world)),
       saved: this.messages > 0 ? statesOf(toRecord(this.saved)) : null,
     };
@@ -309,7 +310,8 @@ const TOOLS = {
 
 /** What each effect sets going in Pi. The others only show something. */
 const EFFECTS = {
-  startTurn: (model, opening) => Object.assign(model, { opening }),
+  // The handler waits while Pi is busy, and a run that starts meanwhile takes the turn.
+  startTurn: (model, opening) => Object.assign(model, model.run ? { unsent: true } : { opening }),
   abortRun: (model) => Object.assign(model, model.run && { aborted: model.aborted ?? "ours" }),
   release: (model, { terminate }) => model.blockedIn === "goal_update" && model.finishCall(terminate),
   runProofs: (model, { ticket }) => Object.assign(model, { check: { type: "proof.done", ticket } }),
@@ -336,6 +338,7 @@ const EFFECTS = {
   },
   findSession: (model) => model.lost && model.soon({ type: "aside.stranded" }),
   cancel(model, { job }, event) {
+    if (job === "start") model.unsent = false;
     if (job === "timer") model.timer = null;
     if (job === "proofs") model.check = null;
     if (job === "semantic" && model.blockedIn) {

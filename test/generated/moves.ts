@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { vi } from "vitest";
 import { NO_GOAL } from "../../machines/goal/context.ts";
 import { BRAKES } from "../../machines/turn/tally.ts";
+import { anyHas } from "../../machines/world.ts";
 import { call, report, say, together } from "../../scripts/scripted/script.ts";
 import { FULL_TOKENS, isUnderWay, isUnfinished, isWaiting, LIGHT, SUMMARY, VETOED } from "./scene.ts";
 import { until } from "./stage.ts";
@@ -77,7 +78,6 @@ const carryOn = ({ status: { goal, burst } }) =>
 const question = call("question", { question: "Which currency?", options: [{ label: "Euro" }] });
 const failure = (error, kind, delaysMs) => ({ error, failure: { kind, message: error, delaysMs } });
 const FULL = { ...LIGHT, cacheRead: FULL_TOKENS };
-const isAsked = (stage) => stage.holding("main").length > 0;
 
 const prompt = {
   asks: true,
@@ -353,11 +353,13 @@ export const moves = {
   "/go-on-mode off": command("/go-on-mode off", { type: "burst.stop" }, (s) => s.status.burst.state === "on", {
     stops: true,
   }),
-  "/handoff": command(
-    "/handoff",
-    { type: "handoff.start", focus: "", by: "user" },
-    (s) => s.talked && !isHandingOff(s),
-  ),
+  "/handoff": {
+    when: (scene) => scene.talked && !isHandingOff(scene),
+    // It is refused if it would abort a run with a message queued.
+    predict: (model) =>
+      (model.queued && anyHas(model.world, "in-turn")) || model.send({ type: "handoff.start", focus: "", by: "user" }),
+    perform: (stage) => stage.pi.type("/handoff"),
+  },
   "/handoff cancel": command("/handoff cancel", { type: "handoff.cancelled" }, isHandingOff, { stops: true }),
   "/compact": compact,
   "complete, and /compact as the run ends": compactAfter(complete),
@@ -375,7 +377,7 @@ export const moves = {
       stage.typingAhead = true;
       await summaryArrives.perform(stage, scene);
       stage.typingAhead = false;
-      prompt.perform(stage);
+      await prompt.perform(stage);
       await until(() => stage.holding("main", "start").length > 0);
       stage.end("pause");
     },
@@ -519,8 +521,8 @@ export const moves = {
       vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
       try {
         await stage.start({ sessionFile });
-        prompt.perform(stage);
-        await until(() => isAsked(stage));
+        await prompt.perform(stage);
+        await until(() => stage.holding("main", "compaction").length > 0);
         vi.advanceTimersByTime(1);
       } finally {
         vi.useRealTimers();

@@ -13,7 +13,7 @@ const paths = generatePaths();
 const taken = new Set();
 
 describe("Pi does what the model predicts, and survives a crash at every entry", () => {
-  test.each(named(paths))("%s", { timeout: 240_000 }, async (_name, moves) => {
+  test.each(named(paths))("%s", async (_name, moves) => {
     const run = await replay(moves);
     for (const id of run.taken) taken.add(id);
     await crashAtEveryStep(run.stage, run.acknowledged);
@@ -25,6 +25,13 @@ test("a pause that could not be saved at first still holds after /reload", async
     modelAfter(["/goal", "wait", "the disk fills", "/goal pause", "/reload"]).moves,
   );
   expect(acknowledged.at(-1).status.goal).toMatchObject({ state: "paused", reason: "paused by you" });
+});
+
+test("a goal that takes over a run just as it starts gives the model its objective", async () => {
+  const { stage } = await replay(
+    modelAfter(["an extension slows the next start", "prompt", "/goal", "the run starts"]).moves,
+  );
+  expect(stage.requests[0].body).toContain("Mend the cart");
 });
 
 if (LONG) test.each(named(everyPath()))("every edge: %s", async (_name, moves) => void (await replay(moves)));

@@ -99,7 +99,8 @@ export const SEARCHES = [
     "promote | the run starts | /go-on-mode on | /go-on-mode off | the disk fills",
   ),
   search("chat → /goal → an extension slows the next start → promote → text", 2, "the run starts | /goal pause"),
-  search("chat", 2, "promote, rewritten by an extension | text"),
+  search("chat → /goal → promote → provider overloaded", 2, "time passes | text | /goal pause"),
+  search("chat", 2, "promote, rewritten by an extension | text | provider refuses"),
   search(
     "chat → /handoff → promote",
     3,

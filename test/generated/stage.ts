@@ -12,7 +12,9 @@ import { trace } from "../../scripts/verify/transitions.ts";
 import { startHost } from "../support/host.ts";
 import { DISK_FULL, gist, LIGHT, statesOf, VETOED } from "./scene.ts";
 
+/** A timer this long waits for the test. */
 const LONG_MS = 10_000;
+const PATIENCE_MS = 30_000;
 const DIALOGS = { question: /^Which/, plan: /^File: /m, patch: /^Apply this patch/ };
 const real = { ...orchestrator, ...scope, now: Date.now };
 
@@ -227,9 +229,14 @@ export class Stage {
     await Promise.all([performing, until(() => ended)]);
   }
 
-  /** Types a prompt, which lasts as long as its run. */
-  say(text) {
-    this.pi.type(text, "followUp").catch((error) => this.dead || this.pi.errors.push(error));
+  /** Types a prompt, and waits only until Pi has taken it up. */
+  async say(text) {
+    let ended = false;
+    const { pi } = this;
+    pi.type(text, "followUp")
+      .catch((error) => this.dead || pi.errors.push(error))
+      .finally(() => (ended = true));
+    await until(() => ended || !pi.session.isIdle);
   }
 
   /** The scene, but for its status, which takes a command. */
@@ -266,7 +273,7 @@ export class Stage {
 }
 
 export async function until(isDone) {
-  for (const end = performance.now() + Number(process.env.PATIENCE_MS ?? 30_000); !isDone(); await sleep(1)) {
+  for (const end = performance.now() + PATIENCE_MS; !isDone(); await sleep(1)) {
     if (performance.now() > end) throw new Error(`Waited in vain for ${isDone}`);
   }
 }
