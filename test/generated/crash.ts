@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { expect } from "vitest";
-import { moves } from "./moves.ts";
+import { moves } from "./moves/index.ts";
 import { isUnfinished, isWaiting } from "./scene.ts";
 import { linesOf, until } from "./stage.ts";
 

@@ -1,7 +1,7 @@
 import { adjacencyMapToArray, getAdjacencyMap } from "xstate/graph";
 import { reachedLimit } from "../../machines/goal/limits.ts";
-import { Model } from "./model.ts";
-import { moves } from "./moves.ts";
+import { Model } from "./model/index.ts";
+import { moves } from "./moves/index.ts";
 import { SEARCHES } from "./searches.ts";
 
 /** What tells two states of a search apart: all but texts, and counts that no guard in reach reads. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { expect } from "vitest";
-import { Model } from "./model.ts";
-import { MAX_NUDGES } from "./moves.ts";
+import { Model } from "./model/index.ts";
+import { MAX_NUDGES } from "./moves/goal.ts";
 import { watchPromises } from "./promises.ts";
 import { linesOf, Stage } from "./stage.ts";
 

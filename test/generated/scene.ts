@@ -14,6 +14,8 @@ export const FULL_TOKENS = 175_000;
 /** Another extension refuses to have this file read and ends the run, while the user withdraws what they queued. */
 export const VETOED = "vetoed.txt";
 export const LIGHT = { input: 10, output: 1 };
+export const HEAVY = { input: 30_000, output: 1 };
+export const NOTHING_SPENT = { input: 0, output: 0 };
 export const SUMMARY = { text: "Work went on.", usage: LIGHT };
 
 /** `/status --json` with each reason cut before its particulars, such as a path or an amount. */
@@ -34,6 +36,8 @@ export const statesOf = (record) =>
 
 export const isUnderWay = ({ goal }) => ["running", "waiting", "needs-you"].includes(goal?.state);
 export const isUnfinished = ({ goal }) => goal !== null && !["complete", "handed-off"].includes(goal.state);
+export const isHandingOff = ({ saved }) => Boolean(saved?.handoff.startsWith("underWay"));
+export const isUnlocked = (scene) => scene.status.plan === "off" && !isHandingOff(scene);
 
 /** Something is under way that will move the work on, or the user is being asked. */
 export const isWaiting = (scene) =>

@@ -1,5 +1,5 @@
 import { call, report, together } from "../../scripts/scripted/script.ts";
-import { moves as modelled } from "../generated/moves.ts";
+import { moves as modelled } from "../generated/moves/index.ts";
 import { LIGHT } from "../generated/scene.ts";
 import { until } from "../generated/stage.ts";
 

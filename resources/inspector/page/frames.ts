@@ -1,6 +1,6 @@
 import type { Headline, Step, Update } from "../../../ui/inspector/protocol.ts";
 
-export type Chart = { state: string } & Record<string, unknown>;
+type Chart = { state: string } & Record<string, unknown>;
 
 /** A step, with how everything stood after it. Frames share what did not change, so a jump needs no replay. */
 export interface Frame {

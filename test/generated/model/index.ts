@@ -1,33 +1,11 @@
-import { isGoalUnderWay } from "../../machines/admission.ts";
-import { flawOf } from "../../machines/decision.ts";
-import { step, stepUnsaved } from "../../machines/orchestrator.ts";
-import { statusOf } from "../../machines/status.ts";
-import { anyHas, chartNames, initialWorld } from "../../machines/world.ts";
-import { toRecord } from "../../persistence/record.ts";
-import { trace } from "../../scripts/verify/transitions.ts";
-import { DISK_FULL, FULL_TOKENS, gist, SUMMARY, statesOf, VETOED } from "./scene.ts";
-
-// Equal snapshots are one object, so that each chart meets each event only once in a whole search.
-const snapshots = new Map();
-const traces = new WeakMap();
-
-function remembered(snapshot, event) {
-  if (!traces.has(snapshot)) traces.set(snapshot, new Map());
-  const [known, key] = [traces.get(snapshot), JSON.stringify(event)];
-  if (!known.has(key)) {
-    const [next, ...rest] = trace(snapshot, event);
-    known.set(key, [interned(next), ...rest]);
-  }
-  return known.get(key);
-}
-
-function interned(snapshot) {
-  const key = JSON.stringify([snapshot.machine.id, snapshot.value, snapshot.context]);
-  if (!snapshots.has(key)) snapshots.set(key, snapshot);
-  return snapshots.get(key);
-}
-
-const BLANK = Object.fromEntries(Object.entries(initialWorld()).map(([name, chart]) => [name, interned(chart)]));
+import { step, stepUnsaved } from "../../../machines/orchestrator.ts";
+import { statusOf } from "../../../machines/status.ts";
+import { anyHas, chartNames } from "../../../machines/world.ts";
+import { toRecord } from "../../../persistence/record.ts";
+import { DISK_FULL, FULL_TOKENS, gist, NOTHING_SPENT, SUMMARY, statesOf } from "../scene.ts";
+import { EFFECTS } from "./effects.ts";
+import { BLANK, remembered } from "./memo.ts";
+import { TOOLS } from "./tools.ts";
 
 /** What a process holds, and loses when it ends. */
 const AT_REST = {
@@ -194,7 +172,7 @@ export class Model {
   }
 
   respond(reply) {
-    const { usage = { input: 0, output: 0 }, error, aborted, calls = [] } = reply;
+    const { usage = NOTHING_SPENT, error, aborted, calls = [] } = reply;
     const answered = !error && !aborted;
     Object.assign(this, { reply, calls, run: "calling", terminates: true, messages: this.messages + 1 });
     this.spend(usage, answered);
@@ -279,73 +257,3 @@ export class Model {
     this.soon({ type: run ? "summary.ended" : "compaction.ended", how });
   }
 }
-
-const TOOLS = {
-  goal_update(model, decision) {
-    const claimed = anyHas(model.world, "in-turn");
-    if (claimed && flawOf(decision)) {
-      model.finishCall(false);
-      model.send({ type: "report.failed", message: "flawed" });
-    } else model.send({ type: "report", decision, ticket: "call", alone: model.reply.calls.length === 1 });
-  },
-  read(model, { path }) {
-    if (path === VETOED) model.queued = 0;
-    model.finishCall(path === VETOED);
-  },
-  question(model, { question }) {
-    model.dialog = { kind: "question" };
-    model.send({ type: "dialog.opened", question });
-  },
-  semantic_intent(model, { intent }) {
-    if (intent === "verify") return model.send({ type: "semantic.verify", ticket: "call" });
-    model.send({ type: intent === "guess" ? "semantic.malformed" : "semantic.answered" });
-    model.finishCall(false);
-  },
-  semantic_patch: (model, { summary }) => model.send({ type: "semantic.proposed", ticket: "call", summary, diff: "" }),
-  create_plan(model, { content }) {
-    model.send({ type: "plan.proposed", ticket: "call", draft: { content, check: null, path: "plan.md" } });
-    if (!model.dialog) model.finishCall(true);
-  },
-};
-
-/** What each effect sets going in Pi. The others only show something. */
-const EFFECTS = {
-  // The handler waits while Pi is busy, and a run that starts meanwhile takes the turn.
-  startTurn: (model, opening) => Object.assign(model, model.run ? { unsent: true } : { opening }),
-  abortRun: (model) => Object.assign(model, model.run && { aborted: model.aborted ?? "ours" }),
-  release: (model, { terminate }) => model.blockedIn === "goal_update" && model.finishCall(terminate),
-  runProofs: (model, { ticket }) => Object.assign(model, { check: { type: "proof.done", ticket } }),
-  setTimer: (model, { until }) => Object.assign(model, { timer: until }),
-  summarize: (model) => Object.assign(model, { summary: "compaction" }),
-  draftHandoff(model) {
-    const { draft } = model.world.handoff.context;
-    if (draft?.basis === String(model.messages)) model.soon({ type: "handoff.drafted", ...draft });
-    else Object.assign(model, { summary: "handoff", drafts: model.drafts + 1 });
-  },
-  reviewHandoff: (model) => model.soon({ type: "handoff.approved", document: SUMMARY.text, paused: false }),
-  openSession: (model) => Object.assign(model, { leaving: model.world }),
-  reviewPlan: (model, { ticket }) => Object.assign(model, { dialog: { kind: "plan", ticket } }),
-  answerPlan: (model, { goOn }) => model.blockedIn === "create_plan" && model.finishCall(!goOn),
-  reviewPatch(model, { summary }) {
-    model.dialog = { kind: "patch" };
-    model.soon({ type: "dialog.opened", question: `Apply the patch? ${summary}` });
-  },
-  applyPatch: (model, { ticket }) => model.soon({ type: "semantic.applied", ticket }),
-  checkProject(model, { ticket }) {
-    const checked = { type: "semantic.checked", ticket, passed: true };
-    if (isGoalUnderWay(model.world) && model.world.goal.context.check) model.check = checked;
-    else model.soon(checked);
-  },
-  findSession: (model) => model.lost && model.soon({ type: "aside.stranded" }),
-  cancel(model, { job }, event) {
-    if (job === "start") model.unsent = false;
-    if (job === "timer") model.timer = null;
-    if (job === "proofs") model.check = null;
-    if (job === "semantic" && model.blockedIn) {
-      if (model.dialog) model.soon({ type: "dialog.closed" });
-      Object.assign(model, { dialog: null, check: null }).finishCall(event.type !== "semantic.checked");
-    }
-    if (job === "plan") model.dialog = null;
-    if (job === { handoff: "handoff", compaction: model.run && "summary" }[model.summary]) model.summary = null;
-  },
-};

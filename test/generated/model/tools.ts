@@ -1,0 +1,32 @@
+import { flawOf } from "../../../machines/decision.ts";
+import { anyHas } from "../../../machines/world.ts";
+import { VETOED } from "../scene.ts";
+
+/** What each tool call does in the model. Any other ends at once. */
+export const TOOLS = {
+  goal_update(model, decision) {
+    const claimed = anyHas(model.world, "in-turn");
+    if (claimed && flawOf(decision)) {
+      model.finishCall(false);
+      model.send({ type: "report.failed", message: "flawed" });
+    } else model.send({ type: "report", decision, ticket: "call", alone: model.reply.calls.length === 1 });
+  },
+  read(model, { path }) {
+    if (path === VETOED) model.queued = 0;
+    model.finishCall(path === VETOED);
+  },
+  question(model, { question }) {
+    model.dialog = { kind: "question" };
+    model.send({ type: "dialog.opened", question });
+  },
+  semantic_intent(model, { intent }) {
+    if (intent === "verify") return model.send({ type: "semantic.verify", ticket: "call" });
+    model.send({ type: intent === "guess" ? "semantic.malformed" : "semantic.answered" });
+    model.finishCall(false);
+  },
+  semantic_patch: (model, { summary }) => model.send({ type: "semantic.proposed", ticket: "call", summary, diff: "" }),
+  create_plan(model, { content }) {
+    model.send({ type: "plan.proposed", ticket: "call", draft: { content, check: null, path: "plan.md" } });
+    if (!model.dialog) model.finishCall(true);
+  },
+};
