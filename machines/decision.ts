@@ -1,7 +1,7 @@
 import { type Static, Type } from "typebox";
 
 export const REPORT_TOOL = "goal_update";
-export const MAX_WAIT_SECONDS = 3600;
+const MAX_WAIT_SECONDS = 3600;
 
 const STATUSES = ["continue", "complete", "blocked", "ask", "wait"] as const;
 

@@ -74,7 +74,7 @@ export interface Workflows {
 }
 
 /** A goal as the user or an approved plan states it. */
-export interface GoalRequest {
+interface GoalRequest {
   objective: string;
   /** Without one, the objective's own words may bind a check. */
   check?: NonNullable<GoalSpec["check"]>;

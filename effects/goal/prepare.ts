@@ -31,7 +31,7 @@ async function fileProof(objective: string, cwd: string): Promise<Terms["file"]>
   if (!named) return null;
   const path = resolvePath(cwd, named.path);
   const digest = await digestOfFile(path);
-  return digest !== null || (named.surelyFile && !existsSync(path)) ? { path: named.path, digest } : null;
+  return digest !== null || (named.mayBeNew && !existsSync(path)) ? { path: named.path, digest } : null;
 }
 
 export function createGoalServices(app: App, guard: Guard): GoalServices {

@@ -1,4 +1,7 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { CUE_TYPE } from "../../machines/effects.ts";
+import { messageOf } from "../../machines/rules/errors.ts";
+import type { Effects } from "../../machines/world.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
 import type { RunListener } from "../listeners/run.ts";
@@ -15,26 +18,30 @@ export function turnHandlers(
   runs: RunListener,
   afterSettling: () => Promise<void>,
 ): Handlers<"startTurn" | "abortRun" | "setTimer"> {
+  /** The chart cancels `waiting` when the run starts. Throws if it never does. */
+  async function start(opening: Effects["startTurn"], ctx: ExtensionContext, waiting: AbortSignal): Promise<void> {
+    // A run sent from `agent_settled` would keep a pause typed at that moment waiting until it ends.
+    if (ctx.hasUI && runs.isSettling()) await afterSettling();
+    if (waiting.aborted) return;
+    // Only a branch summary keeps Pi busy without telling the charts.
+    while (!ctx.isIdle()) if (!(await delay(POLL_MS, waiting))) return;
+    if ("asUser" in opening) {
+      runs.expectOwn(opening.asUser);
+      pi.sendUserMessage(opening.asUser, { deliverAs: "followUp" });
+    } else {
+      const content = modelText(opening.text, opening.values);
+      pi.sendMessage({ customType: CUE_TYPE, content, display: true, details: opening.text }, { triggerTurn: true });
+    }
+    do if (!(await delay(START_TIMEOUT_MS, waiting))) return;
+    while (!ctx.isIdle());
+    throw new Error("Pi did not start the run. Check the model and its login, and extensions that handle input.");
+  }
+
   return {
-    async startTurn(opening, { ctx, job, send }) {
-      const waiting = job("start");
-      // A run sent from `agent_settled` would keep a pause typed at that moment waiting until it ends.
-      if (ctx.hasUI && runs.isSettling()) await afterSettling();
-      if (waiting.aborted) return;
-      // Only a branch summary keeps Pi busy without telling the charts.
-      while (!ctx.isIdle()) if (!(await delay(POLL_MS, waiting))) return;
-      if ("asUser" in opening) {
-        runs.expectOwn(opening.asUser);
-        pi.sendUserMessage(opening.asUser, { deliverAs: "followUp" });
-      } else {
-        const content = modelText(opening.text, opening.values);
-        pi.sendMessage({ customType: CUE_TYPE, content, display: true, details: opening.text }, { triggerTurn: true });
-      }
-      do if (!(await delay(START_TIMEOUT_MS, waiting))) return;
-      while (!ctx.isIdle());
-      const message = "Pi did not start the run. Check the model and its login, and extensions that handle input.";
-      send({ type: "run.unstarted", failure: { kind: "lasting", message, delaysMs: [] } });
-    },
+    startTurn: (opening, { ctx, job, send }) =>
+      start(opening, ctx, job("start")).catch((error) =>
+        send({ type: "run.unstarted", failure: { kind: "lasting", message: messageOf(error), delaysMs: [] } }),
+      ),
 
     abortRun: (_params, { ctx }) => ctx.abort(),
 

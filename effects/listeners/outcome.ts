@@ -2,19 +2,11 @@ import { type AssistantMessage, isContextOverflow, isRetryableAssistantError } f
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { classifyFailure } from "../../machines/rules/provider-error.ts";
 import type { RunOutcome } from "../../machines/turn/chart.ts";
-import { newestFirst } from "../../persistence/restore.ts";
+import { endedInRetryDelay } from "../../persistence/retry-delay.ts";
 
 /** Providers split an answer anywhere, even inside a word, but a finished sentence stays apart from the next. */
 function textOf({ content }: AssistantMessage): string {
   return content.map((block) => (block.type === "text" ? block.text.replace(/[.!?]$/, "$&\n") : "")).join("");
-}
-
-/** Pi hides a failed attempt just before its retry delay, so a run that ends there was cancelled in that delay. */
-function endedInRetryDelay(ctx: ExtensionContext): boolean {
-  for (const { type } of newestFirst(ctx.sessionManager)) {
-    if (type === "context_edit" || type === "message") return type === "context_edit";
-  }
-  return false;
 }
 
 /** How a run that Pi does not call aborted really ended. */

@@ -1,4 +1,9 @@
-import type { ExtensionAPI, ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import {
+  type ExtensionAPI,
+  type ExtensionContext,
+  parseArgs,
+  type SessionStartEvent,
+} from "@earendil-works/pi-coding-agent";
 import type { RestoreCause } from "../../machines/events.ts";
 import type { SettingsStore } from "../../persistence/settings/store.ts";
 import type { Runner } from "../runner.ts";
@@ -12,12 +17,24 @@ const CAUSES: Record<SessionStartEvent["reason"], RestoreCause> = {
   new: "handoff",
 };
 
+/** As in `pi -c -p "/status --json"`, which must not set a goal going. */
+function onlyRunsCommands({ hasUI }: ExtensionContext): boolean {
+  const { messages } = parseArgs(process.argv.slice(2));
+  return !hasUI && messages.length > 0 && messages.every((message) => message.startsWith("/"));
+}
+
 /** Gives the runner a scope for each session and branch. Registered first, so other listeners see restored charts. */
 export function listenToSession(pi: ExtensionAPI, runner: Runner, settings: SettingsStore): void {
   function open(ctx: ExtensionContext, cause: RestoreCause): void {
-    const { send } = runner.open(ctx, cause, settings.current.goal.autoResume);
+    const { send } = runner.open(ctx, cause, settings.current.goal.autoResume && !onlyRunsCommands(ctx));
     // A prompt given on the command line, and the rest of Pi's start-up, go before any automatic turn.
-    setTimeout(() => send({ type: "pi.ready" }));
+    setTimeout(() => {
+      try {
+        send({ type: "pi.ready" });
+      } catch {
+        // A program that embeds Pi has disposed of the session already, of which extensions are not told.
+      }
+    });
   }
 
   pi.on("session_start", ({ reason }, ctx) => open(ctx, CAUSES[reason]));

@@ -8,6 +8,8 @@ export interface GoalOptions {
   text: string;
   limits: Partial<Limits>;
   check?: string;
+  /** The check had no quotes, so it may be prose that followed the word. */
+  unquoted?: true;
   fresh?: true;
 }
 
@@ -111,6 +113,7 @@ function apply(options: GoalOptions, option: Option): void {
   } else if (name === "check") {
     if (options.check) throw new Error("--check is given twice. Join the commands with && instead.");
     options.check = checkOf(option);
+    if (!isQuoted(value)) options.unquoted = true;
   } else {
     const { key, parse, wants } = LIMITS[name as keyof typeof LIMITS];
     const amount = parse(unquote(value).trim());

@@ -18,7 +18,7 @@ const KNOWN_COMMANDS = [
 ];
 const PATH = String.raw`(?!and/or\b)(?:\.{1,2}|[\w.-]+)/(?:\.\.\.|[\w./:-]*[\w/])?|\w[\w-]*\.(?:py|[cm]?[jt]sx?|rb)(?:::\w+)*`;
 /** A few flags take the next word as their value, as in "pytest -k cart". */
-const FLAG = String.raw`-[kmtp] \w(?:[\w./:-]*[\w/])?|--?\w[\w-]*(?:=[\w./:-]*\w)?`;
+const FLAG = String.raw`(?:-[kmtp]|-run|--(?:filter|grep|package|project|test)) \w(?:[\w./:-]*[\w/])?|--?\w[\w-]*(?:=[\w./:-]*\w)?`;
 /** A flag, or a path that is plainly one. A following word of prose is neither. */
 const ARGUMENT = `(?:-- )?(?:${FLAG}|${PATH})`;
 const KNOWN = String.raw`(?:${KNOWN_COMMANDS.join("|")})(?![\w-])(?: (?:${ARGUMENT}))*`;
@@ -66,14 +66,15 @@ const MENTION = new RegExp(String.raw`(?<!${IN_PATH})${IN_PATH}+${EXTENSION}(?![
 
 export interface NamedFile {
   path: string;
-  /** False for a name such as `cart.total` or `Makefile`, which binds only if such a file exists. */
-  surelyFile: boolean;
+  /** Otherwise it binds only if it exists: `cart.total` may be no file, and "fix `cart.js`" may mean `src/cart.js`. */
+  mayBeNew: boolean;
 }
 
 /** The one file that the objective says to create or change. Naming any second file turns this off. */
 export function namedFile(objective: string): NamedFile | null {
   const prose = namedChecks(objective).reduce((text, { command }) => text.replace(command, ""), objective);
-  const targets = [...prose.matchAll(CHANGE_TARGET), ...prose.matchAll(DESTINATION)].map(
+  const destinations = [...prose.matchAll(DESTINATION)];
+  const targets = [...prose.matchAll(CHANGE_TARGET), ...destinations].map(
     (match) => match.slice(1).find(Boolean) ?? "",
   );
   const [path] = targets;
@@ -82,7 +83,8 @@ export function namedFile(objective: string): NamedFile | null {
   const [own] = path.match(MENTION)?.slice(-1) ?? [];
   const others = (prose.match(MENTION) ?? []).filter((name) => name !== own && name !== `./${own}`);
   if (others.some((name) => !/^(?:node|next|vue|nuxt)\.js$/i.test(name))) return null;
-  return { path, surelyFile: new RegExp(`${EXTENSION}$`, "i").test(path) && !/\s/.test(path.replace(/.*[/\\]/, "")) };
+  const surelyFile = new RegExp(`${EXTENSION}$`, "i").test(path) && !/\s/.test(path.replace(/.*[/\\]/, ""));
+  return { path, mayBeNew: surelyFile && destinations.length > 0 };
 }
 
 const TEST_PATH =

@@ -7,12 +7,15 @@ const RESET_MARGIN = 0.02;
 const RESET_TRIES = 3;
 
 const AUTHENTICATION = /\b40[13]\b|unauthori[sz]ed|authenticat|invalid.{0,12}(?:api.?key|token)|no api key|\/login/i;
-const USAGE_LIMIT = /limit|quota|allowance/i;
-const RESET_IN = /(?:try again|retry|resets?|available)\D{0,20}?((?:\d+(?:\.\d+)?\s*(?:d|h|m|s)[a-z]*(?:,|\s|and)*)+)/i;
+/** Its text may hold any number or word, as in "429 … requested 401 tokens". */
+const BUSY_STATUS = /^\W*(?:429|5\d\d)\b/;
+const USAGE_LIMIT = /limit|quota|allowance|server requested/i;
+const RESET_IN =
+  /(?:try again|retry|resets?|available|server requested)\D{0,20}?((?:\d+(?:\.\d+)?\s*(?:d|h|m|s)[a-z]*(?:,|\s|and)*)+)/i;
 const RESET_SECONDS = /resets?_in_seconds\W+(\d+)/i;
 const RESET_EPOCH = /resets?_?at\W+(\d{10})/i;
 const RESET_AT =
-  /(?:reset|try again|until)\D{0,20}(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d))/i;
+  /(?:reset|try again|until|regain access)\D{0,20}(\d{4}-\d\d-\d\d(?:T| | at )\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| UTC|[+-]\d\d:?\d\d))/i;
 
 function statedReset(message: string, now: number): number | null {
   const [seconds, epoch, date, duration] = [RESET_SECONDS, RESET_EPOCH, RESET_AT, RESET_IN].map(
@@ -20,7 +23,8 @@ function statedReset(message: string, now: number): number | null {
   );
   if (seconds) return Number(seconds) * 1000;
   if (epoch) return Number(epoch) * 1000 - now;
-  if (date && Date.parse(date)) return Date.parse(date) - now;
+  const moment = Date.parse(date?.replace(" at ", " ") ?? "");
+  if (moment) return moment - now;
   return duration ? parseDuration(duration.replace(/,|\band\b/g, " ")) : null;
 }
 
@@ -35,5 +39,6 @@ export function classifyFailure(message: string, retryable: boolean, delaysSecon
     const wait = Math.max(1000, reset * (1 + RESET_MARGIN));
     return { kind: "usage-limit", message, delaysMs: Array(Math.max(RESET_TRIES, backOff.length + 1)).fill(wait) };
   }
-  return retryable && !AUTHENTICATION.test(message) ? { kind: "transient", message, delaysMs: backOff } : lasting;
+  const unauthenticated = AUTHENTICATION.test(message) && !BUSY_STATUS.test(message);
+  return retryable && !unauthenticated ? { kind: "transient", message, delaysMs: backOff } : lasting;
 }

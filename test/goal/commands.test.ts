@@ -90,3 +90,16 @@ test("a model's terminal controls never reach a notice, and JSON keeps them as d
   expect(pi.said()).toContain("needs you: Red or blue?");
   expect((await pi.status()).goal.reason).toBe(question);
 });
+
+test("prose after --check is refused, not run", async () => {
+  const pi = await startHost();
+  await pi.run("/goal Fix the cart and --check everything twice");
+  expect(pi.said()).toContain('There is no program "everything"');
+  expect(pi.requests).toEqual([]);
+});
+
+test("a file to fix binds no proof unless it is where the objective says", async () => {
+  const pi = await startHost({ files: { "src/cart.js": "" }, script: [complete] });
+  await pi.run("/goal Fix `cart.js` --check true");
+  expect((await pi.status()).goal).toMatchObject({ state: "complete", verified: true });
+});

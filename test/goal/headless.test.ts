@@ -52,7 +52,7 @@ test("a reply given with -c -p carries the goal to its end, waits included", asy
   });
 });
 
-test("a goal survives kill -9 before the first reply; a fork of it is paused even with autoResume", async () => {
+test("a goal survives kill -9 before the first reply; neither a fork nor /status spends, even with autoResume", async () => {
   const pi = await startCli({ script: [hang, complete], settings: { goal: { autoResume: true } } });
   const rpc = pi.rpc();
   await rpc.type("/goal Work --turns 7");
@@ -67,7 +67,8 @@ test("a goal survives kill -9 before the first reply; a fork of it is paused eve
   );
   const fork = await pi.run("--fork", file, "-p", "/status --json");
   expect(JSON.parse(fork.stdout).goal).toMatchObject({ state: "paused", reason: "the session was forked", limit: 7 });
-  expect([fork.code, pi.requests.length]).toEqual([0, 1]);
+  const status = await pi.run("--session", file, "-p", "/status --json");
+  expect([fork.code, JSON.parse(status.stdout).goal.state, pi.requests.length]).toEqual([0, "paused", 1]);
 
   expect((await pi.run("--session", file, "-p", "/goal resume")).code).toBe(0);
   expect(pi.requests).toHaveLength(2);

@@ -6,6 +6,8 @@ test.each([
   ["Fix it. Verified by npm run lint.", ["npm run lint"]],
   ["verified by npm run test:unit, while keeping the API", ["npm run test:unit"]],
   ["verified by go test ./...", ["go test ./..."]],
+  ["verified by go test -run TestCart ./...", ["go test -run TestCart ./..."]],
+  ["verified by cargo test --package cart and nothing else", ["cargo test --package cart"]],
   ["verified by go test ./... passing", ["go test ./..."]],
   ["verified by pytest tests/test_cart.py -x.", ["pytest tests/test_cart.py -x"]],
   ["verified by running “cargo test” and `./lint.sh --all`", ["cargo test", "./lint.sh --all"]],

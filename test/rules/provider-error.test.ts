@@ -11,6 +11,15 @@ test.each([
   ['429 {"type":"usage_limit_reached","resets_in_seconds":100}', true, "usage-limit", 102],
   ["Usage limit reached. It will reset at 2027-01-01T01:40:00Z", false, "usage-limit", 6120],
   ["429 rate limit, try again in 3 days", true, "lasting", undefined],
+  ["Server requested 3600s retry delay (max: 60s). 429 Too Many Requests", true, "usage-limit", 3672],
+  [
+    "400 You have reached your usage limits. You will regain access on 2027-01-01 at 01:40 UTC.",
+    false,
+    "usage-limit",
+    6120,
+  ],
+  ["429 Too many tokens: used 29800, requested 401", true, "transient", 30],
+  ["503 The authentication service is overloaded", true, "transient", 30],
   ["insufficient_quota", false, "lasting", undefined],
   ["401 Unauthorized: request timed out at the gateway", true, "lasting", undefined],
 ])("%j", (message, retryable, kind, seconds) => {

@@ -118,7 +118,7 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
       const { send } = workflows.scope();
       await goals.assertCanRun(ctx);
       const check = checkOf(options);
-      const bound = check && (await goals.bind({ objective: "", check }, ctx));
+      const bound = check && (await goals.bind({ objective: "", check, unquoted: options.unquoted }, ctx));
       const changes = {
         ...(bound && { check, checkDigest: bound.checkDigest }),
         ...(options.fresh && { fresh: true }),
