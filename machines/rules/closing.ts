@@ -6,7 +6,7 @@ const WHOLE = "(?:task|work|job|request|goal|implementation|project|feature|fix|
 const COPULA = "(?:\\s+(?:is|are|was|were|has been|have been)|'s)?(?:\\s+(?:now|all|fully|already|successfully))*";
 
 const DONE = [
-  `^(?:(?:ok(?:ay)?|yes|great),?\\s+)?(?:(?:all|i'm|i am|we're|we are|it's|it is|that's)\\s+)*(?:now\\s+)?${END}(?:\\s+now)?\\s*(?:$|[,:;—–-])`,
+  `^(?:(?:ok(?:ay)?|yes|great),?\\s+)?(?:(?:all|i'm|i am|we're|we are|it's|it is|that's)\\s+)*(?:now\\s+)?${END}(?:\\s+now)?\\s*(?:$|[,;—–-])`,
   `(?:^|[,;:—–]\\s*|\\b(?:and|so)\\s+)(?:everything(?: you (?:asked for|requested))?|(?:(?:the|your|this)\\s+)?(?:(?:whole|entire|requested|original)\\s+)?${WHOLE}|all(?: of)?(?: the)?(?: (?:requested|remaining|\\d+|two|three|four|five))? (?:work|tasks|steps|changes|items|requirements))${COPULA}\\s+${END}\\b`,
   `\\bi(?:'ve| have)? (?:now )?(?:completed|finished) (?:everything|all(?: of)?(?: the)?(?: requested)? (?:work|tasks|steps|changes)|(?:the|your) (?:(?:whole|entire|requested) )?${WHOLE})\\s*(?:$|[,:;])`,
 ].map((source) => new RegExp(source));
@@ -16,20 +16,25 @@ const NOTHING_LEFT =
 const HEDGED =
   /\b(?:not|never|almost|nearly|partly|partially|mostly|half|until|once|when|if|after|before|except|but|so far|for now)\b|n't\b|\b(?:for|in|on|of|with) (?:this|that|the (?:first|second|third|current)) \w+|\b(?:step|phase|part|stage|task) \d/;
 const MORE_TO_DO =
-  /\b(?:next(?:,|:| up\b| i\b| step)|now (?:i'll|i will|on to|moving)|i(?:'ll| will) (?:now|next|continue)|moving on|still (?:need|have|fail|to do)|remaining:|not (?:yet )?(?:done|finished|complete)|(?:\d+|some|two|three) \w+ remain)/;
+  /\b(?:next(?:,|:| up\b| i\b| step)|now (?:i'll|i will|on to|moving)|i(?:'ll| will) (?:now|next|continue)|moving on|still (?:need|have|fail|to do)|remaining(?: \w+)?(?::|$)|(?:todo|to do|pending):|let me (?!know)|(?:is|are) (?:still )?failing|not (?:yet )?(?:done|finished|complete)|(?:\d+|some|two|three) \w+ remain)/;
+
+/** As in "3 of 10" or "3/10". */
+const isPartial = (sentence: string): boolean =>
+  [...sentence.matchAll(/\b(\d+)(?:\/| of | out of )(\d+)\b/g)].some(([, done, all]) => Number(done) < Number(all));
 
 const GO_AHEAD =
   /\b(?:shall|should|may|can|want|like|ready|ok(?:ay)?)\b.*\b(?:continue|proceed|go on|go ahead|carry on|keep going|move on|next (?:step|one|file|part))\b|^(?:continue|proceed|go on|keep going)\b/;
-const HIGH_IMPACT = /\b(?:delet|drop|remov|push|deploy|publish|commit|merg|releas|overwrit|wip)\w*/;
+const HIGH_IMPACT =
+  /\b(?:delet|drop|remov|push|deploy|publish|commit|merg|releas|overwrit|wip|prod\b|production|rm\b|reset|truncat)\w*/;
 const ASKS_TO_CHOOSE =
   /\b(?:please (?:choose|pick|confirm|decide|provide|specify|clarify)|(?:let me know|tell me) (?:which|whether|what|how you)|i need (?:your|you to)|(?:waiting for|awaiting) your)\b/;
 const PLEASANTRY = /\b(?:anything else|any (?:other |more )?questions)\b/;
 
-function isRealQuestion(sentence: string): boolean {
+function isRealQuestion(sentence: string, before = ""): boolean {
   if (ASKS_TO_CHOOSE.test(sentence)) return true;
   if (!/[?？]$/.test(sentence) || PLEASANTRY.test(sentence)) return false;
   // A nudge must never pass for a choice, or for consent to something that needs it.
-  return !GO_AHEAD.test(sentence) || /\b(?:or|which)\b/.test(sentence) || HIGH_IMPACT.test(sentence);
+  return !GO_AHEAD.test(sentence) || /\b(?:or|which)\b/.test(sentence) || HIGH_IMPACT.test(`${before} ${sentence}`);
 }
 
 function saysDone(sentence: string): boolean {
@@ -42,7 +47,7 @@ function saysDone(sentence: string): boolean {
 export function closingOf(answer: string): Closing {
   const sentences = answer
     // Before the cut, which could otherwise take a block's opening fence.
-    .replace(/```[\s\S]*?```|^```[\s\S]*|`[^`\n]*`/gm, "code")
+    .replace(/```[\s\S]*?```|^```[\s\S]*|`[^`\n]*`/gm, (code) => `code ${HIGH_IMPACT.exec(code)?.[0] ?? ""}`.trim())
     .slice(-4000)
     .replace(/^\s*>.*$/gm, "")
     .replace(/[*_#✅✓✔🎉]/gu, "")
@@ -55,12 +60,18 @@ export function closingOf(answer: string): Closing {
   const prose = sentences.filter(
     (sentence, index) => !/^(?:[-•]|\w[.)])(?:\s|$)/.test(sentence) && !/^\w\.$/.test(sentences[index - 1] ?? ""),
   );
-  if (prose.slice(-2).some(isRealQuestion)) return "question";
+  // A question may be listed, or followed by its reasons and options.
+  const ending = new Set([...prose.slice(-4), ...sentences.slice(-4)]);
+  if (sentences.some((sentence, index) => ending.has(sentence) && isRealQuestion(sentence, sentences[index - 1])))
+    return "question";
   const done = prose.findLastIndex(saysDone);
   if (done < 0) return "open";
   return prose
     .slice(done)
-    .some((sentence) => MORE_TO_DO.test(sentence) || (sentence.endsWith("?") && GO_AHEAD.test(sentence)))
+    .some(
+      (sentence) =>
+        MORE_TO_DO.test(sentence) || isPartial(sentence) || (sentence.endsWith("?") && GO_AHEAD.test(sentence)),
+    )
     ? "open"
     : "done";
 }

@@ -11,7 +11,7 @@ const WHOLE = [
 ];
 
 const ASSIGNMENT =
-  /((?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)(?:_key)?["'`]?\s*[:=]\s*(["'`]?))([^\s"'`,;]{6,})/gi;
+  /((?:secret|token|passw(?:or)?d|_pass|(?:api|access|private)[ _-]?key)(?:_key)?["'`*]{0,2}(?:\s*[:=]\*{0,2}\s*| is (?=["'`]))(["'`]?))([^\s"'`,;]{6,})/gi;
 
 /** A variable, a type or a call is code, not a value. */
 function looksLikeValue(value: string, literal: boolean): boolean {

@@ -8,6 +8,9 @@ test.each([
   [`Authorization: Bearer ${filler}`, "Authorization: Bearer [redacted]"],
   ["postgres://app:hunter2@db/shop", "postgres://app:[redacted]@db/shop"],
   ['"password": "correct-horse"', '"password": "[redacted]"'],
+  ["**API key:** `abc123def456`", "**API key:** `[redacted]`"],
+  ["The password is `hunter2x`", "The password is `[redacted]`"],
+  ["DB_PASS=swordfish", "DB_PASS=[redacted]"],
   ["DB_PASSWORD=swordfish", "DB_PASSWORD=[redacted]"],
   [`-----BEGIN RSA PRIVATE KEY-----\n${filler}\n-----END RSA PRIVATE KEY-----\nafter`, "[redacted]\nafter"],
 ])("a secret is redacted (%#)", (text, redacted) => {
