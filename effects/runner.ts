@@ -14,6 +14,7 @@ import {
   type WorldEvent,
 } from "../machines/world.ts";
 import type { Change, Handlers, Scope, Stop, Workflows } from "../persistence/app.ts";
+import { goalHandedOffElsewhere, handoffTarget } from "../persistence/handed-off.ts";
 import { ENTRY_TYPE, Journal } from "../persistence/journal.ts";
 import { restore } from "../persistence/restore.ts";
 import { createScope, type OwnedScope } from "./scope.ts";
@@ -77,9 +78,11 @@ export class Runner implements Workflows {
   open(ctx: ExtensionContext, why: RestoreCause, autoResume: boolean): Scope {
     this.close();
     const id = ctx.sessionManager.getSessionId();
-    const { world, session, damage } = restore(ctx.sessionManager);
+    const { world: saved, session, damage } = restore(ctx.sessionManager);
+    const moved = goalHandedOffElsewhere(ctx.sessionManager, saved);
+    const world = moved ? { ...saved, goal: moved } : saved;
     const scope = createScope(ctx, this.world, (event) => this.#enqueue(event));
-    const target = world.goal.matches("handedOff") && world.goal.context.stop?.detail;
+    const target = handoffTarget(world);
     const restored = {
       type: "restored",
       // `pi --fork` copies the file before Pi starts, so only the id tells.
@@ -98,7 +101,7 @@ export class Runner implements Workflows {
       this.#run({ type: "notice", params: { text: this.#damage, level: "error" } }, scope);
       scope.send(restored);
     }
-    this.#journal = new Journal(id, this.#world, session === id && !damage, (entry) =>
+    this.#journal = new Journal(id, this.#world, session === id && !damage && !moved, (entry) =>
       this.#pi.appendEntry(ENTRY_TYPE, entry),
     );
     if (!damage) scope.send(restored);

@@ -6,7 +6,7 @@ import { ENTRY_TYPE, FORMAT_VERSION, type JournalEntry } from "./journal.ts";
 import { applyPatch } from "./patch.ts";
 import { fromRecord, type StateRecord, toRecord } from "./record.ts";
 
-type Session = Pick<ExtensionContext["sessionManager"], "getLeafId" | "getEntry" | "getEntries">;
+export type Session = Pick<ExtensionContext["sessionManager"], "getLeafId" | "getEntry" | "getEntries">;
 
 export interface Restored {
   world: World;
@@ -21,8 +21,11 @@ export function isJournalEntry(entry: SessionEntry): entry is CustomEntry<Journa
 }
 
 /** The branch from its leaf back to its root, without the copy that `getBranch()` makes. */
-export function* newestFirst(session: Omit<Session, "getEntries">): Generator<SessionEntry> {
-  for (let entry = session.getEntry(session.getLeafId() ?? ""); entry; entry = session.getEntry(entry.parentId ?? "")) {
+export function* newestFirst(
+  session: Omit<Session, "getEntries">,
+  leaf = session.getLeafId(),
+): Generator<SessionEntry> {
+  for (let entry = session.getEntry(leaf ?? ""); entry; entry = session.getEntry(entry.parentId ?? "")) {
     yield entry;
   }
 }
@@ -47,10 +50,10 @@ function isBase(data: JournalEntry | undefined): boolean {
 }
 
 /** Our entries from the newest base on, oldest first. `cut` says that a corrupt line has split the branch. */
-function journalOf(session: Session): { entries: (JournalEntry | undefined)[]; cut: boolean } {
+function journalOf(session: Session, leaf: string | null): { entries: (JournalEntry | undefined)[]; cut: boolean } {
   const entries: (JournalEntry | undefined)[] = [];
   let oldest: SessionEntry | undefined;
-  for (oldest of newestFirst(session)) {
+  for (oldest of newestFirst(session, leaf)) {
     if (!isJournalEntry(oldest)) continue;
     entries.push(oldest.data);
     if (isBase(oldest.data)) return { entries: entries.reverse(), cut: false };
@@ -80,9 +83,9 @@ function salvage(entries: unknown[]): World {
   return world;
 }
 
-/** The charts as the current branch last saved them. */
-export function restore(session: Session): Restored {
-  const { entries, cut } = journalOf(session);
+/** The charts as a branch, by default the current one, last saved them. */
+export function restore(session: Session, leaf = session.getLeafId()): Restored {
+  const { entries, cut } = journalOf(session, leaf);
   const base = entries[0]?.base ?? null;
   try {
     const world = entries.length > 0 ? fromRecord(entries.reduce(applyEntry, blankRecord())) : initialWorld();

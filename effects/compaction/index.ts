@@ -1,3 +1,4 @@
+import type { Usage } from "@earendil-works/pi-ai";
 import {
   type CompactionEntryDraft,
   calculateContextTokens,
@@ -9,7 +10,8 @@ import { messageOf } from "../../machines/rules/errors.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
 import type { Briefing } from "../briefing.ts";
 import type { RunListener } from "../listeners/run.ts";
-import { spent } from "../usage.ts";
+import { retryPolicy } from "../retry.ts";
+import { bill, spent } from "../usage.ts";
 import { listenToPiCompaction } from "./pi.ts";
 import { type Cut, cutOf, summarize } from "./summary.ts";
 import { type Thresholds, thresholdsOf } from "./threshold.ts";
@@ -53,7 +55,9 @@ export function compactionEffects(
       cut: ours && !fresh ? cutOf(event.context.contextEntries, keepRecentTokens) : null,
     };
     open = boundary;
-    const action = fresh && goesOn && !ending ? "hand-off" : boundary.cut ? "summarize" : "skip";
+    // Pi's queue does not move to a new session.
+    const leaves = fresh && goesOn && !ending && !ctx.hasPendingMessages();
+    const action = leaves ? "hand-off" : boundary.cut ? "summarize" : "skip";
     workflows.send({ type: "compaction.boundary", action });
     open = undefined;
     const draft = await boundary.draft;
@@ -65,20 +69,25 @@ export function compactionEffects(
       job("boundary").addEventListener("abort", pi.on("turn_end", onBoundary));
     },
 
-    summarize(_params, { ctx, job, send }) {
+    summarize(_params, { ctx, job, send, signal: ended }) {
       const signal = AbortSignal.any([job("summary"), ...(ctx.signal ? [ctx.signal] : [])]);
       const write = async (cut: Cut): Promise<CompactionEntryDraft | undefined> => {
         // The TUI shows this above the editor.
         if (ctx.mode !== "tui") app.notify(ctx, "Compacting the context…", ctx.hasUI ? "info" : "warning");
+        const paid: Usage[] = [];
         try {
-          const draft = await summarize(cut, ctx, signal);
-          send(spent(draft.usage));
+          const draft = await summarize(cut, ctx, signal, retryPolicy(pi), (usage) => {
+            paid.push(usage);
+            send(spent(usage));
+          });
           // Pi would commit the empty text of an aborted summary, and so erase the history.
           if (signal.aborted || !draft.summary) throw new Error("the summary was empty");
           send({ type: "summary.ended", how: "compacted" });
           briefing.afterCompaction(ctx);
           return draft;
         } catch (error) {
+          // No compaction entry will put these on the session's bill.
+          if (!ended.aborted) for (const usage of paid) bill(pi, "compaction", ctx.model, usage);
           const how = signal.aborted ? "cancelled" : "failed";
           if (how === "failed")
             app.notify(ctx, `Compaction failed: ${messageOf(error)}. The history is intact.`, "warning");

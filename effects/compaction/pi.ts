@@ -1,4 +1,9 @@
-import { type ExtensionContext, getLatestCompactionEntry } from "@earendil-works/pi-coding-agent";
+import {
+  type ExtensionContext,
+  estimateTokens,
+  getLatestCompactionEntry,
+  type SessionBeforeCompactEvent,
+} from "@earendil-works/pi-coding-agent";
 import type { CompactionEnd } from "../../machines/compaction/chart.ts";
 import type { App } from "../../persistence/app.ts";
 import type { Briefing } from "../briefing.ts";
@@ -10,8 +15,16 @@ import { listsOf } from "./files.ts";
 /** The TUI sends what was typed during `/compact` just after it ends, and that goes before any automatic turn. */
 const TYPED_INPUT_MS = 100;
 
+/** In a small window Pi's reserve overlaps what it keeps, and it would compact after every request. */
+function isFutile({ reason, preparation }: SessionBeforeCompactEvent, { model }: ExtensionContext): boolean {
+  const window = model?.contextWindow ?? 0;
+  const replaced = [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages];
+  const freed = replaced.reduce((sum, message) => sum + estimateTokens(message), 0);
+  return reason === "threshold" && freed < window * 0.1 && preparation.tokensBefore < window * 0.85;
+}
+
 /** Turns Pi's own compactions into events: its threshold, an overflow, and `/compact`. */
-export function listenToPiCompaction({ pi, workflows }: App, runs: RunListener, briefing: Briefing): void {
+export function listenToPiCompaction({ pi, workflows, settings }: App, runs: RunListener, briefing: Briefing): void {
   let signal: AbortSignal | undefined;
 
   function started(): void {
@@ -28,9 +41,10 @@ export function listenToPiCompaction({ pi, workflows }: App, runs: RunListener, 
     if (how === "compacted") briefing.afterCompaction(ctx);
   }
 
-  pi.on("session_before_compact", (event) => {
+  pi.on("session_before_compact", (event, ctx) => {
     // The handoff is about to leave this context behind.
     if (event.reason === "threshold" && workflows.world().handoff.matches("underWay")) return { cancel: true };
+    if (settings.current.autoCompaction.enabled && isFutile(event, ctx)) return { cancel: true };
     signal = event.signal;
     started();
     // Pi carries file lists over from its own compactions only.

@@ -1,3 +1,4 @@
+import type { RetryPolicy, Usage } from "@earendil-works/pi-ai";
 import {
   type CompactionEntry,
   type CompactionEntryDraft,
@@ -33,6 +34,8 @@ export async function summarize(
   cut: Cut,
   ctx: ExtensionContext,
   signal: AbortSignal,
+  retry: RetryPolicy,
+  onUsage: (usage: Usage) => void,
 ): Promise<Required<CompactionEntryDraft>> {
   const { model, modelRegistry, thinkingLevel } = ctx;
   if (!model) throw new Error("no model is selected");
@@ -46,7 +49,14 @@ export async function summarize(
     undefined,
     cut.previous?.summary,
     thinkingLevel,
-    (...request) => modelRegistry.streamSimple(...request),
+    (...request) => {
+      // Pi's helper throws on a cut-off summary, and says nothing of what it cost.
+      const stream = modelRegistry.streamSimple(...request);
+      void stream.result().then((response) => onUsage(response.usage));
+      return stream;
+    },
+    undefined,
+    retry,
   );
   const details = fileListsOf(cut.messages, listsOf(cut.previous));
   const summary = text.trim() && text + formatFileLists(details);

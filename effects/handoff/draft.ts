@@ -1,4 +1,4 @@
-import { contentText } from "@earendil-works/pi-ai";
+import { contentText, retryAssistantCall } from "@earendil-works/pi-ai";
 import {
   buildSessionProjection,
   convertToLlm,
@@ -10,7 +10,8 @@ import { redactSecrets } from "../../machines/rules/secrets.ts";
 import type { App, Scope } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { newestFirst } from "../../persistence/restore.ts";
-import { spent } from "../usage.ts";
+import { retryPolicy } from "../retry.ts";
+import { bill, spent } from "../usage.ts";
 
 /** Fewer than the usual four, so that code and CJK text fit too. */
 const BYTES_PER_TOKEN = 3;
@@ -51,13 +52,15 @@ async function writeDocument(
     systemPrompt: modelText("handoff#system"),
     messages: [{ role: "user" as const, content, timestamp: Date.now() }],
   };
-  const response = await modelRegistry
-    .streamSimple(model, request, { maxTokens, signal, cacheRetention: "none" })
-    .result();
+  const response = await retryAssistantCall(
+    () => modelRegistry.streamSimple(model, request, { maxTokens, signal, cacheRetention: "none" }).result(),
+    retryPolicy(pi),
+    signal,
+  );
   signal.throwIfAborted();
 
   const { usage, stopReason, errorMessage } = response;
-  if (usage.totalTokens > 0) pi.appendUsage({ kind: "handoff", provider: model.provider, model: model.id, usage });
+  bill(pi, "handoff", model, usage);
   send(spent(usage));
   if (stopReason === "error" || stopReason === "aborted")
     throw new Error(`Handoff failed at the provider: ${errorMessage}.`);

@@ -1,21 +1,14 @@
 import { getCurrentSystemMessage } from "@earendil-works/pi-ai";
 import { buildSessionProjection, type ExtensionContext, type SessionManager } from "@earendil-works/pi-coding-agent";
-import { step } from "../../machines/orchestrator.ts";
+import { carried } from "../../machines/handoff/carry.ts";
 import { clip } from "../../machines/rules/format.ts";
+import { redactSecrets } from "../../machines/rules/secrets.ts";
 import { initialWorld, type World } from "../../machines/world.ts";
+import { CHOICE_ENTRY } from "../../persistence/account-choice.ts";
 import { ENTRY_TYPE, Journal } from "../../persistence/journal.ts";
 import { modelText } from "../../persistence/resources.ts";
 
 const SUFFIX = " · handoff";
-const ACCOUNT_ENTRY = "statecraft-account";
-
-/** An unfinished goal, the modes' locks and waiting side answers move. The rest belongs to the old context. */
-function carried(world: World, paused: boolean): World {
-  const blank = initialWorld();
-  const goal = world.goal.matches("unfinished") ? world.goal : blank.goal;
-  const next = { ...blank, goal, plan: world.plan, semantic: world.semantic, aside: world.aside };
-  return paused ? step(next, { type: "goal.pause", at: Date.now() }).world : next;
-}
 
 function nameOf(ctx: ExtensionContext, { handoff, goal }: World): string {
   const summary = handoff.context.draft?.document.split("\n").find((line) => /^[^#\s]/.test(line));
@@ -23,22 +16,22 @@ function nameOf(ctx: ExtensionContext, { handoff, goal }: World): string {
     /[\s\p{Cc}]+/gu,
     " ",
   );
-  return (ctx.sessionManager.getSessionName()?.replace(SUFFIX, "") ?? clip(subject, 60)) + SUFFIX;
+  return (ctx.sessionManager.getSessionName()?.replace(SUFFIX, "") ?? clip(redactSecrets(subject), 60)) + SUFFIX;
 }
 
 /** Reads all that the new session needs while the old one is open, and returns what writes it. */
 export function seedOf(ctx: ExtensionContext, world: World, paused: boolean): (session: SessionManager) => void {
   const { model, thinkingLevel } = ctx;
   const branch = ctx.sessionManager.getBranch();
-  const account = branch.findLast((entry) => entry.type === "custom" && entry.customType === ACCOUNT_ENTRY);
+  const account = branch.findLast((entry) => entry.type === "custom" && entry.customType === CHOICE_ENTRY);
   const system = getCurrentSystemMessage(buildSessionProjection(branch).messages);
   const content = modelText("handoff#document", { document: world.handoff.context.draft?.document ?? "" });
-  const [name, next] = [nameOf(ctx, world), carried(world, paused)];
+  const [name, next] = [nameOf(ctx, world), carried(world, paused, Date.now())];
 
   return (session) => {
     const append = (entry: unknown): void => void session.appendCustomEntry(ENTRY_TYPE, entry);
     new Journal(session.getSessionId(), initialWorld(), false, append).save(next, "handoff.opened");
-    if (account?.type === "custom") session.appendCustomEntry(ACCOUNT_ENTRY, account.data);
+    if (account?.type === "custom") session.appendCustomEntry(CHOICE_ENTRY, account.data);
     if (model) session.appendModelChange(model.provider, model.id);
     if (thinkingLevel) session.appendThinkingLevelChange(thinkingLevel);
     session.appendSessionInfo(name);

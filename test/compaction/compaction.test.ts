@@ -65,6 +65,31 @@ describe("at our threshold", () => {
     expect((await pi.status()).goal.state).toBe("complete");
   });
 
+  test("a summary that is thrown away still counts against the budget, and on the bill", async () => {
+    const cutOff = { text: "Half", cutOff: true, usage: { input: 50_000, output: 1 } };
+    const pi = await start([readAt(ROOMY), readAt(OURS), complete], cutOff);
+    await pi.run(`${GOAL} --tokens 60k`);
+    expect((await pi.status()).goal).toMatchObject({ state: "paused", reason: expect.stringContaining("token limit") });
+    expect(pi.session.getSessionStats().tokens.input).toBe(ROOMY + OURS + 50_000);
+  });
+
+  test("the summary is retried as Pi's own requests are", async () => {
+    const answers = [fail("529 overloaded"), say("Work went on.")];
+    const piSettings = { ...smallWindow.piSettings, retry: { enabled: true, baseDelayMs: 1 } };
+    const pi = await start([readAt(ROOMY), readAt(OURS), say("Done.")], () => answers.shift(), { piSettings });
+    await pi.run("Work");
+    expect(pi.compactions()).toHaveLength(1);
+  });
+
+  test("Pi's default reserve does not compact a small window after every request", async () => {
+    const pi = await startHost({ contextWindow: 32_000, files: smallWindow.files });
+    const reads = Array.from({ length: 30 }, (_, limit) => call("read", { path: "big.txt", limit: 700 - limit }));
+    withSummaries(pi, [...reads, say("Done.")]);
+    await pi.run("Work");
+    expect(pi.requests.filter(isSummary).length).toBeLessThan(15);
+    expect(pi.requests.filter(({ body }) => body.length / 4 > 32_000)).toEqual([]);
+  });
+
   test("Esc during the summary leaves the history intact and the goal paused", async () => {
     const pi = await start([readAt(ROOMY), readAt(OURS)], hang);
     await pi.type(GOAL);

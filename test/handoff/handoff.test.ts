@@ -55,7 +55,25 @@ test("a running goal is carried exactly, goes on in the new session, and cannot 
   await pi.run("/goal resume");
   expect((await pi.status()).goal.state).toBe("handed-off");
   expect(pi.said()).toContain("was handed off");
+
+  await pi.session.navigateTree(pi.entries().find(({ message }) => message?.role === "toolResult").id);
+  await pi.run("/goal resume");
+  expect((await pi.status()).goal.state).toBe("handed-off");
   expect(pi.requests).toHaveLength(6);
+});
+
+test("the new session's name holds no secret", async () => {
+  const pi = await afterChat([say(DOCUMENT)]);
+  await handOff(pi, "/handoff use DB_PASSWORD=swordfish");
+  expect(readFileSync(pi.session.sessionFile, "utf8")).not.toContain("swordfish");
+});
+
+test("the summary is retried as Pi's own requests are", async () => {
+  const pi = await afterChat([fail("529 overloaded"), say(DOCUMENT)], {
+    piSettings: { retry: { enabled: true, baseDelayMs: 1 } },
+  });
+  await handOff(pi);
+  expect(readFileSync(pi.session.sessionFile, "utf8")).toContain("Round to cents");
 });
 
 test("a handoff is refused while it would leave a queued message behind", async () => {
@@ -155,6 +173,28 @@ test("--fresh hands off at the threshold instead of compacting, headless too", a
   expect(pi.requests.at(-1).messages[0].text).toContain(DOCUMENT);
 });
 
+test("--fresh leaves no queued message behind", async () => {
+  const pi = await startHost(smallWindow);
+  const steer = async () => {
+    await pi.type("Keep the API stable", "steer");
+    return readAt(26_000);
+  };
+  withSummaries(pi, [steer, complete], say(DOCUMENT));
+  await pi.run("/goal --fresh Work");
+  expect(pi.requests.map(isSummary)).toEqual([false, false]);
+  expect(pi.requests[1].last).toBe("Keep the API stable");
+});
+
+test("the turn limit ends --fresh handoffs that never come to a report", async () => {
+  const pi = await startHost(smallWindow);
+  pi.script.otherwise = (request) => (isSummary(request) ? say(DOCUMENT) : readAt(26_000));
+  await pi.type("/goal --fresh Work --turns 2");
+  await expect.poll(pi.said).toContain("turn limit");
+  await pi.idle();
+  expect((await pi.status()).goal).toMatchObject({ state: "paused", turn: 2 });
+  expect(pi.requests.filter(isSummary)).toHaveLength(3);
+});
+
 test("pi -c -p /handoff leaves the new session for the next -c", async () => {
   const pi = await startCli({ script: [say("Started."), say(DOCUMENT), say("Next.")] });
   await pi.run("-p", "Fix the cart");
@@ -166,7 +206,7 @@ test("pi -c -p /handoff leaves the new session for the next -c", async () => {
   expect(pi.requests[2].messages).toHaveLength(2);
 });
 
-test.runIf(hasTmux)("the review takes only the keys that it shows, and the new session gets the edits", async () => {
+test.runIf(hasTmux)("the review takes only the keys that it shows, and its edits outlast Esc", async () => {
   const pi = await startTerminal({ script: [say("Started."), say(DOCUMENT)] });
   pi.type("Fix the cart");
   await pi.shows("Started.");
@@ -175,6 +215,10 @@ test.runIf(hasTmux)("the review takes only the keys that it shows, and the new s
   pi.press("p", "e");
   await pi.shows("Edit the handoff summary");
   pi.type(" Half up.");
+  await pi.shows("enter go · e edit summary");
+  pi.press("Escape");
+  await pi.shows("cancelled");
+  pi.type("/handoff");
   await pi.shows("enter go · e edit summary");
   pi.press("Enter");
   await pi.shows(/Round to cents\. Half up\.[\s\S]*Handed off/);
