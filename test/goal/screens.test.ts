@@ -101,6 +101,23 @@ describe.runIf(hasTmux)("in the TUI", () => {
     expect(pi.requests).toHaveLength(3);
   });
 
+  test("the view and the handoff review take the user's own key to confirm", async () => {
+    const agentFiles = { "keybindings.json": { "tui.select.confirm": "ctrl+y" } };
+    const pi = await startTerminal({ agentFiles, script: [hang, hang, say("## Objective\nShip."), complete] });
+    pi.type("/goal Ship it");
+    await pi.requested(1);
+    pi.press("Escape");
+    await pi.shows("‖ Paused");
+    pi.type("/goal");
+    await pi.shows("ctrl+y resume");
+    pi.press("C-y");
+    await pi.requested(2);
+    pi.type("/handoff");
+    await pi.shows("ctrl+y go and continue");
+    pi.press("C-y");
+    await pi.shows("○ Not checked");
+  });
+
   test("Esc in Pi's retry delay pauses", async () => {
     const pi = await startTerminal({
       script: [fail("503 busy")],

@@ -139,4 +139,12 @@ test("waiting for Git does not turn /compact in a goal into a pause", async () =
   pi.script.otherwise = ({ tools }) => (tools.length > 0 ? report("complete") : say("Summary."));
   await pi.session.compact();
   await expect.poll(async () => (await pi.status()).goal.state).toBe("complete");
+  await expect
+    .poll(() =>
+      pi
+        .receipts()
+        .map(({ outcome }) => outcome)
+        .sort(),
+    )
+    .toEqual(["continuing", "unchecked"]);
 });

@@ -15,3 +15,11 @@ export function cached<Data>(read: () => Data, draw: (data: Data, width: number)
     },
   };
 }
+
+/** For what never changes once it is in the transcript. */
+export function still(draw: (width: number) => string[]): Component {
+  return cached(
+    () => null,
+    (_, width) => draw(width),
+  );
+}

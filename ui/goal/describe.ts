@@ -1,4 +1,4 @@
-import type { Goal, Verdict } from "../../machines/goal/context.ts";
+import { DEFAULT_TURNS, type Goal, type Verdict } from "../../machines/goal/context.ts";
 import { reasonOf } from "../../machines/goal/reason.ts";
 import { clip, formatCost, formatDuration, formatTokens, plural } from "../../machines/rules/format.ts";
 import { statusOf } from "../../machines/status.ts";
@@ -6,6 +6,22 @@ import type { World } from "../../machines/world.ts";
 import { oneLine } from "../text.ts";
 
 // A goal in plain words, for notices and print mode.
+
+export function fileProofText({ path, digest }: NonNullable<Goal["file"]>): string {
+  return `${path} must ${digest === null ? "be created" : "change"}`;
+}
+
+/** `2/20`: the turn under way while the goal is active, and the turns used once it has stopped. */
+export function turnCount({ goal }: World): string {
+  const { used, limits } = goal.context;
+  const turn = goal.matches({ unfinished: "active" }) ? Math.min(used.turns + 1, limits.turns) : used.turns;
+  return `${turn}/${limits.turns}`;
+}
+
+/** Worded apart, so that a pause in turn 2 does not read as a step back to turn 1. */
+export function turnText(world: World): string {
+  return world.goal.matches({ unfinished: "active" }) ? `turn ${turnCount(world)}` : `${turnCount(world)} turns`;
+}
 
 /** The limits and proofs in force. */
 export function termsText({ limits, check, file, fresh }: Goal): string {
@@ -15,10 +31,7 @@ export function termsText({ limits, check, file, fresh }: Goal): string {
     limits.cost !== null && formatCost(limits.cost),
     limits.ms !== null && formatDuration(limits.ms),
   ];
-  const proofs = [
-    check && `${check.command} must pass`,
-    file && `${file.path} must ${file.digest === null ? "be created" : "change"}`,
-  ].filter(Boolean);
+  const proofs = [check && `${check.command} must pass`, file && fileProofText(file)].filter(Boolean);
   const proof = proofs.join(", and ") || "none, so its end is not checked (add one with --check)";
   return `Limits: ${bounds.filter(Boolean).join(", ")}. Proof: ${proof}.${fresh ? " It hands off when the context fills." : ""}`;
 }
@@ -77,7 +90,7 @@ export function outcomeText(world: World): string {
 }
 
 function resumeHint({ stop }: Goal): string {
-  if (stop?.cause === "turn-limit") return "/goal resume adds 20 turns.";
+  if (stop?.cause === "turn-limit") return `/goal resume adds ${DEFAULT_TURNS} turns.`;
   const option = { "token-limit": "--tokens", "cost-limit": "--cost", "time-limit": "--time" }[stop?.cause as string];
   return option ? `/goal resume ${option} with a higher total continues it.` : "/goal resume continues it.";
 }
@@ -86,5 +99,5 @@ export function goalSummary(world: World): string {
   const { goal } = statusOf(world);
   if (!goal) return "none";
   const reason = goal.reason ? ` (${clip(oneLine(goal.reason), 200)})` : "";
-  return `${goal.state}${reason} · turn ${goal.turn}/${goal.limit} · ${clip(oneLine(goal.objective), 80)}`;
+  return `${goal.state}${reason} · ${turnText(world)} · ${clip(oneLine(goal.objective), 80)}`;
 }

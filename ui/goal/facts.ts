@@ -6,7 +6,7 @@ import { clip, formatClock, formatCost, formatDuration, formatTokens, plural } f
 import { newestFirst } from "../../persistence/restore.ts";
 import type { Fact } from "../components/facts.ts";
 import { oneLine } from "../text.ts";
-import { changedFilesText } from "./describe.ts";
+import { changedFilesText, fileProofText } from "./describe.ts";
 import { reportText } from "./transcript.ts";
 
 const LISTED_REPORTS = 30;
@@ -25,9 +25,7 @@ function usage({ used, limits }: Goal): string {
 }
 
 function proofs({ check, file, verdict, verdicts }: Goal): string {
-  const bound = [check?.command, file && `${file.path} must ${file.digest === null ? "be created" : "change"}`].filter(
-    Boolean,
-  );
+  const bound = [check?.command, file && fileProofText(file)].filter(Boolean);
   if (bound.length === 0) return "none, so the end is not checked";
   const history = verdicts.map((passed) => (passed ? "✓" : "✗")).join(" ") || "not run yet";
   const latest = verdict && `\nlast ${formatClock(verdict.at)}: ${verdict.excerpt.split("\n")[0] || verdict.summary}`;

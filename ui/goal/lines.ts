@@ -1,10 +1,11 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import type { Goal } from "../../machines/goal/context.ts";
+import { DEFAULT_TURNS, type Goal } from "../../machines/goal/context.ts";
 import { reasonOf } from "../../machines/goal/reason.ts";
 import { clip, formatClock, formatCost, formatDuration, plural } from "../../machines/rules/format.ts";
 import { type GoalStatus, statusOf } from "../../machines/status.ts";
 import type { World } from "../../machines/world.ts";
 import type { WorkLine } from "../components/work-line.ts";
+import { turnText } from "./describe.ts";
 
 /** A glyph and a word for the goal's state, with its colour. */
 export function lookOf({ state, verified }: GoalStatus, { stop }: Goal): [ThemeColor, string] {
@@ -27,7 +28,7 @@ export function goalLineOf(world: World, now: number): WorkLine | null {
   const status = statusOf(world).goal;
   if (!status) return null;
   const goal = world.goal.context;
-  const { used, limits, plan, stop, wait, last, verdict, ticket } = goal;
+  const { used, plan, stop, wait, last, verdict, ticket } = goal;
   const [colour, state] = lookOf(status, goal);
   const command = goal.check?.command ?? goal.file?.path;
   const line = {
@@ -36,7 +37,7 @@ export function goalLineOf(world: World, now: number): WorkLine | null {
     subject: clip(reasonOf(goal) ?? "", 300),
     check: command ? { command, passed: verdict?.passed } : undefined,
   };
-  const turn: Facts = [[`turn ${used.turns}/${limits.turns}`, 4]];
+  const turn: Facts = [[turnText(world), 4]];
   const cost: Facts = used.cost > 0 ? [[formatCost(used.cost), 2]] : [];
   const since: Facts = stop ? [[formatClock(stop.at), 1]] : [];
 
@@ -48,12 +49,7 @@ export function goalLineOf(world: World, now: number): WorkLine | null {
       return {
         ...line,
         subject: clip(goal.objective, 300),
-        facts: [
-          ...step,
-          [`turn ${Math.min(used.turns + 1, limits.turns)}/${limits.turns}`, 4],
-          [formatDuration(working), 1],
-          ...cost,
-        ],
+        facts: [...step, ...turn, [formatDuration(working), 1], ...cost],
         below: ticket ? `checking: ${command}` : next,
       };
     }
@@ -74,7 +70,10 @@ export function goalLineOf(world: World, now: number): WorkLine | null {
     default:
       return {
         ...line,
-        facts: stop?.cause === "turn-limit" ? [["/goal resume adds 20", 5]] : [...since, ...turn, ["/goal resume", 5]],
+        facts:
+          stop?.cause === "turn-limit"
+            ? [[`/goal resume adds ${DEFAULT_TURNS}`, 5]]
+            : [...since, ...turn, ["/goal resume", 5]],
       };
   }
 }

@@ -1,12 +1,11 @@
 import { contentText } from "@earendil-works/pi-ai";
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import type { Component } from "@earendil-works/pi-tui";
 import { type Decision, REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
 import { CUE_TYPE } from "../../machines/effects.ts";
 import { excerptOf } from "../../machines/rules/excerpt.ts";
 import { clip } from "../../machines/rules/format.ts";
 import type { App } from "../../persistence/app.ts";
-import { cached } from "../components/cached.ts";
+import { still } from "../components/cached.ts";
 import { renderCard, renderRule } from "../components/report-row.ts";
 
 /** The custom entry that keeps an outcome in the transcript. Its data is the text. */
@@ -15,7 +14,8 @@ export const CARD_ENTRY = "statecraft-card";
 const COLOURS: Record<string, ThemeColor> = { "✓": "success", "○": "muted", "■": "error" };
 
 const CUES: Record<string, string> = {
-  "goal#resume": "goal resumed",
+  // This cue also opens a plan's first turn in a fresh session, and the turn after an edit.
+  "goal#resume": "working on the goal",
   "goal#continue": "goal continues",
   "goal#remind": "no report: reminded once",
   "goal#wake": "the wait is over",
@@ -23,13 +23,6 @@ const CUES: Record<string, string> = {
   "go-on#nudge": "go on",
   "turn#interrupted": "resumed after compaction",
 };
-
-function still(draw: (width: number) => string[]): Component {
-  return cached(
-    () => null,
-    (_, width) => draw(width),
-  );
-}
 
 /** A report in a few words, as in "turn 7 · reproduced it · next: fix total()". */
 export function reportText({ status, evidence = "", nextAction }: Partial<Decision>, answer = ""): string {

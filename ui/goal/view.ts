@@ -8,7 +8,7 @@ import type { App, GoalServices } from "../../persistence/app.ts";
 import { type Fact, renderFacts } from "../components/facts.ts";
 import { memo } from "../components/memo.ts";
 import type { Hint, Panel } from "../components/panel.ts";
-import { isKey, showPanel } from "../show-panel.ts";
+import { isKey, keyFor, showPanel } from "../show-panel.ts";
 import { plain } from "../text.ts";
 import { factsOf, recentReports } from "./facts.ts";
 import { lookOf } from "./lines.ts";
@@ -54,7 +54,10 @@ export function goalPanel({ world, changes, reports, wholeObjective }: GoalView,
         ? ["", theme.fg("dim", "Since you last typed"), ...renderFacts(reports, width, theme)]
         : []),
     ],
-    hints: [...actionsOf(world).map(([key, label]): Hint => [key, label]), ["esc", "close"]],
+    hints: [
+      ...actionsOf(world).map(([key, label]): Hint => [key === "enter" ? keyFor("tui.select.confirm") : key, label]),
+      [keyFor("tui.select.cancel"), "close"],
+    ],
     scrollKeys: "↑↓",
   };
 }
@@ -84,7 +87,9 @@ export async function showGoal(app: App, goals: GoalServices, ctx: ExtensionComm
         dispose: workflows.subscribe(() => tui.requestRender()),
         panel: (width) => layOut(world(), wholeObjective, width),
         handleInput(data) {
-          const action = actionsOf(world()).find(([key]) => matchesKey(data, key));
+          const action = actionsOf(world()).find(([key]) =>
+            key === "enter" ? isKey(data, "tui.select.confirm") : matchesKey(data, key),
+          );
           if (action || isKey(data, "tui.select.cancel")) close(action?.[2]);
           else if (matchesKey(data, "o")) wholeObjective = !wholeObjective;
           else return false;

@@ -7,7 +7,7 @@ import type { Scope } from "../../persistence/app.ts";
 import { type Fact, renderFacts } from "../components/facts.ts";
 import { memo } from "../components/memo.ts";
 import type { Hint, Panel } from "../components/panel.ts";
-import { isKey, showPanel } from "../show-panel.ts";
+import { isKey, keyFor, showPanel } from "../show-panel.ts";
 import { plain } from "../text.ts";
 
 type Choice = "go" | "paused" | "edit";
@@ -35,12 +35,13 @@ function carried({ goal, plan }: World): Fact[] {
 }
 
 export function reviewPanel(world: World, document: string, tokens: number | null, width: number, theme: Theme): Panel {
+  const enter = keyFor("tui.select.confirm");
   const go: Hint[] = wasRunning(world)
     ? [
-        ["enter", "go and continue"],
+        [enter, "go and continue"],
         ["p", "go paused"],
       ]
-    : [["enter", "go"]];
+    : [[enter, "go"]];
   const facts = renderFacts(carried(world), width, theme);
   const stays = `This session stays in /resume${world.goal.matches("unfinished") ? ', with its goal marked "handed off"' : ""}.`;
   return {
@@ -52,7 +53,7 @@ export function reviewPanel(world: World, document: string, tokens: number | nul
       ...new Markdown(plain(document), 0, 0, getMarkdownTheme()).render(width),
     ],
     pinned: [theme.fg("dim", stays)],
-    hints: [...go, ["e", "edit summary"], ["esc", "stay"]],
+    hints: [...go, ["e", "edit summary"], [keyFor("tui.select.cancel"), "stay"]],
     scrollKeys: "↑↓",
   };
 }
@@ -64,15 +65,16 @@ function choose(
   signal: AbortSignal,
 ): Promise<Choice | undefined> {
   const tokens = ctx.getContextUsage()?.tokens ?? null;
-  const keys = { enter: "go", p: wasRunning(world) ? "paused" : undefined, e: "edit" } as const;
   return showPanel<Choice>(
     ctx,
     ({ theme, close }) => ({
       panel: memo((width: number) => reviewPanel(world, document, tokens, width, theme)),
       handleInput(data) {
-        const choice = Object.entries(keys).find(([key]) => matchesKey(data, key as keyof typeof keys))?.[1];
-        if (!choice && !isKey(data, "tui.select.cancel")) return false;
-        close(choice);
+        if (isKey(data, "tui.select.confirm")) close("go");
+        else if (isKey(data, "tui.select.cancel")) close();
+        else if (matchesKey(data, "p") && wasRunning(world)) close("paused");
+        else if (matchesKey(data, "e")) close("edit");
+        else return false;
         return true;
       },
     }),

@@ -3,6 +3,7 @@ import { isGoalUnderWay } from "../../machines/admission.ts";
 import type { App } from "../../persistence/app.ts";
 import type { PlanServices } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
+import { turnText } from "../goal/describe.ts";
 import { sendAsUser } from "./send.ts";
 
 const HELP = `/plan <task>   Plan it, read-only, until you approve
@@ -28,8 +29,7 @@ export function registerPlanCommand({ pi, workflows, command, notify }: App, pla
     if (!ctx.hasUI || world.semantic.hasTag("semantic") || world.handoff.matches("underWay")) return true;
     if (!isGoalUnderWay(world)) return true;
     const { signal } = workflows.scope();
-    const { used, limits } = world.goal.context;
-    const title = `A goal is running (turn ${used.turns}/${limits.turns}).`;
+    const title = `A goal is running (${turnText(world)}).`;
     if ((await ctx.ui.select(title, [PAUSE, "Keep running"], { signal })) !== PAUSE || signal.aborted) return false;
     workflows.send({ type: "goal.pause" });
     return true;

@@ -1,5 +1,7 @@
-import type { GoalState, Status } from "../../machines/status.ts";
+import { type GoalState, statusOf } from "../../machines/status.ts";
+import type { World } from "../../machines/world.ts";
 import type { Badge } from "../components/footer.ts";
+import { turnCount } from "../goal/describe.ts";
 
 const GOAL_BADGES: Record<GoalState, Badge> = {
   running: { state: "▶ goal", colour: "accent" },
@@ -12,14 +14,14 @@ const GOAL_BADGES: Record<GoalState, Badge> = {
 };
 
 /** The one workflow that decides what happens next. */
-export function workflowBadge({ goal, burst, plan, semantic }: Status): Badge | undefined {
+export function workflowBadge(world: World): Badge | undefined {
+  const { goal, burst, plan, semantic } = statusOf(world);
+  if (world.handoff.matches("underWay")) return { state: "◌ handing off", colour: "accent" };
   if (plan.state === "approving") return { state: "? plan ready", colour: "warning" };
   if (plan.state === "planning") return { state: "● planning", detail: "read-only", colour: "accent" };
   if (burst.state === "on") return { state: "▶ burst", detail: `nudge ${burst.nudges}`, colour: "accent" };
   if (semantic.state !== "off") return { state: "◆ semantic", colour: "accent" };
   if (!goal) return undefined;
   if (goal.verified) return { state: "✓ goal verified", colour: "success" };
-  // As on the goal line, a running goal shows the turn under way.
-  const turn = goal.state === "running" ? Math.min(goal.turn + 1, goal.limit) : goal.turn;
-  return { ...GOAL_BADGES[goal.state], detail: goal.state === "complete" ? undefined : `${turn}/${goal.limit}` };
+  return { ...GOAL_BADGES[goal.state], detail: goal.state === "complete" ? undefined : turnCount(world) };
 }

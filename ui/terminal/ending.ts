@@ -11,6 +11,8 @@ export interface Ending {
   /** It stopped by itself, so the user has yet to hear of it. */
   needsUser?: boolean;
   advice?: string;
+  /** A goal's card has just named the changed files, which it can do even without Git. */
+  changesListed?: boolean;
 }
 
 const USERS_OWN_STOPS = new Set(["user", "escape", "closed", "replaced", "handed-off", "tree", "fork"]);
@@ -84,7 +86,9 @@ export function watchRequests({ pi, workflows }: App): Requests {
     if (isUnattended(workflows.status())) return { outcome: "continuing" };
     if (!driver) return own;
     const cause = workflows.world()[driver].context.stop?.cause;
-    if (cause === "proven" || cause === "complete") return { outcome: "done" };
+    if (cause === "proven")
+      return { outcome: "done", changesListed: Boolean(workflows.world().goal.context.verdict?.changes) };
+    if (cause === "complete") return { outcome: "done" };
     if (cause === "reported") return { outcome: "unchecked" };
     if (cause === "provider") return { outcome: "failed", advice: reply && remedy(reply) };
     return { outcome: "stopped", needsUser: cause !== undefined && !USERS_OWN_STOPS.has(cause) };

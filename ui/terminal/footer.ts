@@ -37,7 +37,7 @@ export function registerFooter({ pi, settings, workflows }: App, ledger: Ledger)
       thinking: model?.reasoning ? pi.getThinkingLevel() : undefined,
       routedTo: routed && [routed.id, response?.thinkingLevel].filter(Boolean).join(" • "),
       fast: isFast(model),
-      workflow: workflowBadge(workflows.status()),
+      workflow: workflowBadge(workflows.world()),
       statuses: [...data.getExtensionStatuses()].sort(([a], [b]) => a.localeCompare(b)).map(([, text]) => text),
     };
   }

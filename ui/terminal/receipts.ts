@@ -1,10 +1,11 @@
+import { setImmediate } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Check } from "typebox/value";
 import type { App } from "../../persistence/app.ts";
 import { changesSince, type FileChange, snapshotWorkspace } from "../../persistence/changes.ts";
 import type { Ledger, Totals } from "../../persistence/ledger.ts";
 import { MOST_LISTED, RECEIPT_ENTRY, type Receipt, ReceiptSchema } from "../../persistence/receipt.ts";
-import { cached } from "../components/cached.ts";
+import { still } from "../components/cached.ts";
 import { renderReceipt } from "../components/receipt.ts";
 import type { Ending, Requests } from "./ending.ts";
 
@@ -46,10 +47,7 @@ export function registerReceipts({ pi, settings, workflows }: App, requests: Req
 
   pi.registerEntryRenderer(RECEIPT_ENTRY, ({ data }, { expanded }, theme) =>
     settings.current.ui.receipts && Check(ReceiptSchema, data)
-      ? cached(
-          () => null,
-          (_, width) => renderReceipt(data, expanded, width, theme),
-        )
+      ? still((width) => renderReceipt(data, expanded, width, theme))
       : undefined,
   );
 
@@ -87,19 +85,21 @@ export function registerReceipts({ pi, settings, workflows }: App, requests: Req
     tab.generated.ms += Date.now() - tab.generated.since;
   });
 
-  async function settle(settled: Tab, ending: Ending, ctx: ExtensionContext): Promise<void> {
+  async function settle(settled: Tab, ending: Ending | Promise<Ending>, ctx: ExtensionContext): Promise<void> {
     const { signal } = workflows.scope();
     const { before, generated, checks } = settled;
     const { totals } = ledger.read(ctx);
+    const durationMs = Date.now() - settled.startedAt;
+    const [{ outcome, advice, changesListed }, changes] = await Promise.all([ending, changesOf(settled, ctx)]);
     const receipt: Receipt = {
-      outcome: ending.outcome,
-      advice: ending.advice,
-      durationMs: Date.now() - settled.startedAt,
+      outcome,
+      advice,
+      durationMs,
       tokens: tokensIn(totals) - tokensIn(before),
       cost: totals.cost - before.cost,
       tokensPerSecond: generated.ms >= 1000 ? (generated.tokens / generated.ms) * 1000 : undefined,
       checks: [...checks].slice(-MOST_LISTED).map(([command, passed]) => ({ command, passed })),
-      changes: await changesOf(settled, ctx),
+      changes: changesListed ? (changes ?? undefined) : changes,
     };
     if (!signal.aborted) pi.appendEntry(RECEIPT_ENTRY, receipt);
   }
@@ -109,8 +109,11 @@ export function registerReceipts({ pi, settings, workflows }: App, requests: Req
     tab = undefined;
     if (!settled || !ending) return;
     if (!aborted) return settle(settled, ending, ctx);
-    // The charts tell Esc from /compact by what follows an abort at once, so Git must not hold it up.
-    const stopped: Ending = ending.outcome === "continuing" ? { outcome: "stopped" } : ending;
-    settle(settled, stopped, ctx).catch(() => {});
+    // The charts tell Esc from /compact by what follows an abort within a tick, so nothing here may hold it up.
+    const explained =
+      ending.outcome === "continuing"
+        ? setImmediate().then((): Ending => requests.ending() ?? { outcome: "stopped" })
+        : ending;
+    settle(settled, explained, ctx).catch(() => {});
   });
 }
