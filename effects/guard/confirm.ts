@@ -18,7 +18,7 @@ const NO = "No";
 const ONCE = "Yes, this once";
 const MAX_LINES = 6;
 
-const isCommand = ({ tool }: Request): boolean => tool === "bash" || tool === "powershell";
+export const isShell = (tool: string): boolean => tool === "bash" || tool === "powershell";
 
 function dialogText(request: Request): string {
   const whole = visible(request.subject.trim());
@@ -30,7 +30,7 @@ function dialogText(request: Request): string {
     return `It ${findings[0]?.reason} (${rule})${parts}`;
   });
   return [
-    `Shell guard: allow this ${isCommand(request) ? "command" : request.tool}?`,
+    `Shell guard: allow this ${isShell(request.tool) ? "command" : request.tool}?`,
     "",
     shown.replace(/^/gm, "  "),
     ...(shown === whole ? [] : ["  (shortened)"]),
@@ -49,7 +49,7 @@ export function createConfirmer(app: App): (request: Request, ctx: ExtensionCont
     if (allowed.has(key)) return "allowed";
     if (!ctx.hasUI) return "no-ui";
 
-    const always = `Yes, allow this ${isCommand(request) ? "command" : "file"} for the session`;
+    const always = `Yes, allow this ${isShell(request.tool) ? "command" : "file"} for the session`;
     const timeout = isUnattended(app.workflows.status()) ? app.settings.current.guard.timeoutSeconds * 1000 : undefined;
     // Pi's `timeout` draws the countdown, but ends just as Esc does; this tells the two apart.
     const deadline = timeout ? AbortSignal.timeout(timeout) : undefined;

@@ -3,7 +3,7 @@ import { formatDuration, plural } from "../../machines/rules/format.ts";
 import type { Finding } from "../../machines/rules/guard/findings.ts";
 import type { App } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
-import { type Answer, createConfirmer } from "./confirm.ts";
+import { type Answer, createConfirmer, isShell } from "./confirm.ts";
 
 export interface Guard {
   /** Null if the command may run, else the refusal for the user. Confirms as for the model's own commands. */
@@ -38,7 +38,7 @@ export function registerGuard(app: App): Guard {
     const { judgeCall } = await import("./judge.ts");
     const { verdict, findings } = judgeCall(tool, input, ctx.cwd, settings.current.guard);
     if (verdict === "allow") return null;
-    const subject = String(tool === "bash" || tool === "powershell" ? input.command : (input.path ?? "."));
+    const subject = String(isShell(tool) ? input.command : (input.path ?? "."));
     const cause = verdict === "block" ? "blocked" : await confirm({ tool, subject, findings }, ctx);
     if (cause === "allowed") return null;
     refusals++;

@@ -1,11 +1,9 @@
 import type { App } from "../../persistence/app.ts";
-import { registerConfig } from "./config.ts";
 import { registerInstructions } from "./instructions.ts";
 import { registerPointers } from "./pointers.ts";
 import { registerReminders } from "./reminders.ts";
 
 export function registerGuidance(app: App): void {
-  registerConfig(app);
   registerReminders(app);
   registerPointers(app);
   registerInstructions(app);

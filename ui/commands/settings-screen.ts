@@ -1,10 +1,11 @@
 import { getSettingsListTheme } from "@earendil-works/pi-coding-agent";
-import { Input, SettingsList, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { type Input, SettingsList, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { messageOf } from "../../machines/rules/errors.ts";
 import type { EffectiveSetting, SettingsStore } from "../../persistence/settings/store.ts";
 import type { Hint } from "../components/panel.ts";
 import { keyFor, type Screen, type ScreenHost } from "../show-panel.ts";
 import { oneLine } from "../text.ts";
+import { inputWith } from "../typing.ts";
 import { describeSetting, editableValue, parseValue, showValue } from "./setting-text.ts";
 
 export type Save = (path: string, value: unknown) => Promise<void>;
@@ -36,10 +37,7 @@ export function settingsScreen({ tui, theme, close }: ScreenHost<void>, store: S
     if (!setting) return;
     if (typeof setting.value === "boolean") return void change(path, shown === "on");
     list.updateValue(path, showValue(setting.value));
-    input = new Input();
-    input.focused = true;
-    // As a paste, which leaves the cursor at the end.
-    input.handleInput(`\x1b[200~${editableValue(setting.value)}\x1b[201~`);
+    input = inputWith(editableValue(setting.value));
     input.onSubmit = (text) => void change(path, parseValue(setting, text));
     input.onEscape = () => {
       input = undefined;

@@ -1,3 +1,4 @@
+import { contentText } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { App } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
@@ -17,8 +18,7 @@ function memoryOfProcess(): Memory {
 function promptsOf(ctx: ExtensionContext): string[] {
   return ctx.sessionManager.buildContextEntries().flatMap((entry) => {
     if (entry.type !== "message" || entry.message.role !== "user") return [];
-    const { content } = entry.message;
-    return typeof content === "string" ? content : content.map((part) => ("text" in part ? part.text : "")).join("");
+    return contentText(entry.message.content, "");
   });
 }
 

@@ -1,14 +1,15 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
-import { Input, parseKey, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { type Input, parseKey, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Draft } from "../../machines/plan/chart.ts";
 import { titleOf } from "../../machines/rules/plan-text.ts";
 import { visible } from "../../machines/rules/visible.ts";
 import { choiceRow, movedCursor } from "../components/choice-row.ts";
+import { memo } from "../components/memo.ts";
 import type { Hint, Panel } from "../components/panel.ts";
 import { safelyTyped } from "../components/typed.ts";
 import { isKey, keyFor, type Screen, type ScreenHost } from "../show-panel.ts";
 import { oneLine } from "../text.ts";
-import { textOf } from "../typing.ts";
+import { inputWith, textOf } from "../typing.ts";
 import { CHOICES, type Choice } from "./choices.ts";
 
 export interface Review {
@@ -36,13 +37,10 @@ export function approvalScreen({ theme, close }: ScreenHost<Review>, proposed: D
   let draft = proposed;
   let cursor = 0;
   let field: { label: string; input: Input } | undefined;
-  let cache: { width: number; lines: string[] } | undefined;
+  const linesAt = memo((width: number) => planLines(proposed.content, width, theme));
 
   function ask(label: string, value: string, submit: (text: string) => void): void {
-    const input = new Input();
-    input.focused = true;
-    // As a paste, which leaves the cursor at the end.
-    input.handleInput(`\x1b[200~${value}\x1b[201~`);
+    const input = inputWith(value);
     input.onEscape = () => {
       field = undefined;
     };
@@ -71,7 +69,6 @@ export function approvalScreen({ theme, close }: ScreenHost<Review>, proposed: D
   }
 
   function panel(width: number): Panel {
-    if (cache?.width !== width) cache = { width, lines: planLines(draft.content, width, theme) };
     const facts = [
       `${theme.fg("muted", "Done when")}  ${draft.check ? `${visible(draft.check)} ${theme.fg("muted", "passes")}` : theme.fg("warning", "no check is set")}`,
       `${theme.fg("muted", "Saved as")}   ${draft.path}`,
@@ -80,7 +77,7 @@ export function approvalScreen({ theme, close }: ScreenHost<Review>, proposed: D
     const [check = [], path = []] = facts.map((fact) =>
       fact.includes("\n") || visibleWidth(fact) > width ? wrapTextWithAnsi(fact, width) : [],
     );
-    const body = [...check, ...cache.lines, ...path];
+    const body = [...check, ...linesAt(width), ...path];
     const startsGoal = ["goal", "fresh"].includes(CHOICES[cursor]?.choice ?? "");
     const warning =
       replaces && startsGoal ? [theme.fg("warning", `! Replaces the paused goal: ${oneLine(replaces)}`)] : [];

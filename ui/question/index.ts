@@ -1,3 +1,4 @@
+import { contentText } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import type { App } from "../../persistence/app.ts";
@@ -47,7 +48,7 @@ export function registerQuestion(app: App): void {
         new Text(`${theme.bold(theme.fg("toolTitle", "question"))} ${oneLine(String(question ?? ""))}`, 0, 0),
       renderResult({ content, details }, _options, theme) {
         const answers = details?.answers ?? (details?.answer ? [details.answer] : undefined);
-        const failure = content.map((part) => (part.type === "text" ? plain(part.text) : "")).join("");
+        const failure = plain(contentText(content));
         const lines = answers?.map((answer) => `${theme.fg("accent", "→")} ${plain(answer)}`) ?? [
           details?.cancelled ? theme.fg("muted", "Not answered") : theme.fg("error", failure),
         ];

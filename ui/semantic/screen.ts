@@ -2,6 +2,7 @@ import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
 import { wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { visible } from "../../machines/rules/visible.ts";
 import { choiceRow, movedCursor } from "../components/choice-row.ts";
+import { memo } from "../components/memo.ts";
 import { isKey, keyFor, type Screen, type ScreenHost } from "../show-panel.ts";
 import { oneLine } from "../text.ts";
 import { textOf } from "../typing.ts";
@@ -22,13 +23,12 @@ function diffLines(diff: string, width: number, theme: Theme): string[] {
 
 export function patchScreen({ theme, close }: ScreenHost<boolean>, summary: string, diff: string): Screen {
   let cursor = 0;
-  let cache: { width: number; lines: string[] } | undefined;
+  const linesAt = memo((width: number) => diffLines(diff, width, theme));
   return {
     panel(width) {
-      if (cache?.width !== width) cache = { width, lines: diffLines(diff, width, theme) };
       return {
         title: `Patch · ${oneLine(summary)}`,
-        body: cache.lines,
+        body: linesAt(width),
         pinned: choiceRow(["Reject", "Apply"], cursor, width, theme),
         hints: [
           ["←→", "select"],
