@@ -9,6 +9,9 @@ import { loadOptional } from "../../persistence/optional.ts";
 const MAX_ITEMS = 300;
 const MAX_VISITED = 3000;
 const PATIENCE_MS = 20_000;
+/** Time for an app to take the keyboard, or to show what an action did. */
+const REACTION_MS = 2000;
+const LOOK_EVERY_MS = 100;
 
 export interface Seen extends Item {
   element: Element;
@@ -100,17 +103,35 @@ export async function observe(app: DesktopApp): Promise<Observation> {
   return { name: app.name, pid: app.pid ?? 0, items, partial: pending.length > 0, digest };
 }
 
+/** Observes again and again, for a caller that waits for a change. The last look starts after the time is up. */
+export async function* watch(pid: number, signal?: AbortSignal): AsyncGenerator<Observation> {
+  const deadline = Date.now() + REACTION_MS;
+  for (let last = false; !last; ) {
+    await sleep(LOOK_EVERY_MS);
+    last = Date.now() > deadline;
+    yield await patiently(findApp(String(pid)).then(observe), signal);
+  }
+}
+
 /** Keys go to whatever has the keyboard, so none is sent until the target is seen to have it. */
-export async function pressKey(app: DesktopApp, target: Seen, key: string, held: string[]): Promise<void> {
+export async function pressKey(
+  { key, held }: { key: string; held: string[] },
+  target: Seen,
+  pid: number,
+  signal?: AbortSignal,
+): Promise<void> {
   const { inputSim } = await library();
   const isWindow = target.element === target.window;
   // Not every window manager lets a window be raised; focusing a control often does it anyway.
-  await target.window.activate().catch(() => {});
-  if (!isWindow) await target.element.focus();
-  for (let tries = 0; tries < 20; tries++) {
-    const now = (await observe(app)).items.find(({ role, name }) => role === target.role && name === target.name);
-    if (now?.window.active && (isWindow || now.element.focused)) return inputSim().chord(key, held);
-    await sleep(100);
+  const raised = target.window.activate().catch(() => {});
+  // Each step is given up by itself, or the key would still be sent when a frozen app wakes.
+  await patiently(raised, signal);
+  if (!isWindow) await patiently(target.element.focus(), signal);
+  for await (const { items } of watch(pid, signal)) {
+    const now = items.find(({ role, name }) => role === target.role && name === target.name);
+    if (now?.window.active && (isWindow || now.element.focused)) return patiently(inputSim().chord(key, held));
   }
-  throw new Error(`${label(target)} did not take the keyboard, so no key was sent. Name a control to press it in.`);
+  throw new Error(
+    `${label(target)} did not take the keyboard, so no key was sent. Observe the app again, and name a control.`,
+  );
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Action,
   label,
@@ -10,12 +9,10 @@ import {
   type Step,
 } from "../../machines/rules/computer.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
-import { findApp, type Observation, observe, patiently, pressKey, runningApps, type Seen } from "./desktop.ts";
+import { findApp, type Observation, observe, patiently, pressKey, runningApps, type Seen, watch } from "./desktop.ts";
 
 /** The confirmation shows all of it. */
 const MAX_TEXT = 1000;
-/** Time for an app to redraw before it is observed again. */
-const REDRAW_MS = 250;
 
 export interface Asker {
   /** Throws unless the user says yes. */
@@ -26,6 +23,16 @@ export interface Asker {
 function describe({ name, pid, digest, items, partial }: Observation): string {
   const more = partial ? ["The app has more, which is not listed and cannot be acted on."] : [];
   return [`${quoted(name)} · pid ${pid} · digest ${digest}`, ...listItems(items), ...more].join("\n");
+}
+
+/** The app once it has changed and come to rest, or as it is when it has had its time. */
+async function aftermath(before: Observation, signal?: AbortSignal): Promise<Observation> {
+  let latest = before;
+  for await (const now of watch(before.pid, signal)) {
+    if (now.digest !== before.digest && now.digest === latest.digest) return now;
+    latest = now;
+  }
+  return latest;
 }
 
 /** One party's view of the desktop. The user and the model have one each, so neither renumbers the other's. */
@@ -72,19 +79,17 @@ export class Operator {
     await confirm(`${deed}?`);
 
     // Only now, because the app may have changed while the question was open.
-    const app = await patiently(findApp(String(seen.pid)), signal);
-    const now = await patiently(observe(app), signal);
+    const now = await patiently(findApp(String(seen.pid)).then(observe), signal);
     const live = now.items[seen.items.indexOf(target)];
     if (now.digest !== seen.digest || !live) {
       throw new Error(`${quoted(seen.name)} has changed since it was observed, so nothing was done. Observe it again.`);
     }
     this.#seen = undefined;
-    await patiently(perform(live, app));
+    await perform(live, seen.pid, signal);
     this.#lastUsed = live;
 
-    await sleep(REDRAW_MS);
     try {
-      const after = await patiently(findApp(String(seen.pid)).then(observe), signal);
+      const after = await aftermath(seen, signal);
       this.#seen = after;
       return `Done: ${deed}.\n${describe(after)}`;
     } catch (error) {
@@ -108,7 +113,7 @@ export class Operator {
 
 interface Plan {
   words: string;
-  perform(live: Seen, app: Parameters<typeof observe>[0]): Promise<void>;
+  perform(live: Seen, pid: number, signal?: AbortSignal): Promise<void>;
 }
 
 /** Throws on an action that cannot work, before the user is asked about it. */
@@ -117,13 +122,16 @@ function planOf(action: Action, target: Seen): Plan {
     const { checked, actions } = target.element;
     // GTK 3's switches and toggle buttons answer only to the keyboard.
     if (checked !== null && !actions.includes("press")) return planOf({ action: "key", key: "Space" }, target);
-    return { words: "Click", perform: ({ element }) => element.press() };
+    return { words: "Click", perform: ({ element }) => patiently(element.press()) };
   }
   if (action.action === "key") {
     const { key, held } = parseKey(action.key);
-    return { words: `Press ${[...held, key].join("+")} in`, perform: (live, app) => pressKey(app, live, key, held) };
+    return { words: `Press ${[...held, key].join("+")} in`, perform: (...where) => pressKey({ key, held }, ...where) };
   }
   if (!target.element.editable) throw new Error(`${label(target)} does not take text.`);
   if (action.text.length > MAX_TEXT) throw new Error(`Type at most ${MAX_TEXT} characters at a time.`);
-  return { words: `Type ${quoted(action.text)} into`, perform: ({ element }) => element.typeText(action.text) };
+  return {
+    words: `Type ${quoted(action.text)} into`,
+    perform: ({ element }) => patiently(element.typeText(action.text)),
+  };
 }

@@ -78,6 +78,13 @@ test("a confirmed click or text reaches the window, and the result is observed",
   await expect.poll(() => window.log).toEqual(["clicked Run", "City holds Zürich  東京", "clicked Quit"]);
 });
 
+test("an app that is slow to show an action's result is waited for", async () => {
+  const { window, user } = await start();
+  await window.change('button("Later", lambda: GLib.timeout_add(700, status.set_text, "Saved"))');
+  await user.command("/computer observe Form");
+  expect(await user.command("/computer click 10", true)).toContain('static text "Saved"');
+});
+
 test("a switch, a toggle button and a button named only by its tooltip can be clicked", async () => {
   const { window, user } = await start();
   await window.change(
@@ -85,7 +92,7 @@ test("a switch, a toggle button and a button named only by its tooltip can be cl
   );
   expect(await user.command("/computer observe Form")).toMatch(/11 {2}button "Reload"\n 12 {2}switch "Bold"/);
   await user.command("/computer click 11", true);
-  expect(window.log).toEqual(["clicked "]);
+  await expect.poll(() => window.log).toEqual(["clicked "]);
   expect(await user.command("/computer click 12", true)).toContain('12  switch "Bold" (checked)');
   expect(await user.command("/computer click 13", true)).toContain("13  switch (checked)");
 });
@@ -170,7 +177,7 @@ test("the model reads an app only with leave, and acts only on what it last saw"
   const [first, second] = pi.requests[3].messages.slice(-2);
   expect(first.text).toMatch(/^<screen>.*Completed/s);
   expect(second.text).toContain("not the latest observation");
-  expect(window.log).toEqual(["clicked Run"]);
+  await expect.poll(() => window.log).toEqual(["clicked Run"]);
 });
 
 test("a model's 0 for a key's element means the control last used", async () => {
@@ -178,7 +185,23 @@ test("a model's 0 for a key's element means the control last used", async () => 
   const script = [observe, act({ action: "type", text: "Rome" }), act({ action: "key", key: "Enter", element: 0 })];
   const { window, user } = await start({ settings: { computer: { tool: true } }, script: [...script, say("Done.")] });
   await user.prompt("Enter Rome", true, true, true);
-  expect(window.log).toEqual(["City holds Rome", "entered City"]);
+  await expect.poll(() => window.log).toEqual(["City holds Rome", "entered City"]);
+});
+
+test("a key is not sent after a stop, when a frozen app wakes", async () => {
+  const enter = (request) => call("computer", { ...click(request, STREET).calls[0].args, action: "key", key: "Enter" });
+  const { window, user } = await start({ settings: { computer: { tool: true } }, script: [observe, enter] });
+  await window.change('street.connect("focus-in-event", freeze)');
+  const run = user.prompt("Press Enter", true, true);
+  await expect.poll(() => window.log).toEqual(["frozen"]);
+  user.write({ type: "abort" });
+  await user.send({ type: "get_state" });
+  // The first byte wakes it.
+  await window.change("\npass");
+  await run;
+  await user.command("/computer observe Form");
+  await user.command(`/computer key a ${CITY}`, true);
+  await expect.poll(() => window.log).toEqual(["frozen", "City holds a"]);
 });
 
 test("a goal needs the user while the model's question is open", async () => {
@@ -201,5 +224,5 @@ test("in the terminal, an action is confirmed by its role and name", async () =>
   await pi.shows('Click button "Run" of "Form"?');
   pi.press("Enter");
   await pi.shows('"Completed"');
-  expect(window.log).toEqual(["clicked Run"]);
+  await expect.poll(() => window.log).toEqual(["clicked Run"]);
 });

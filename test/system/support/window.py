@@ -1,5 +1,6 @@
 """A GTK 3 window for the tests. It prints each thing done to it, and runs each line of its input as a change."""
 
+import os
 import sys
 
 import gi
@@ -36,6 +37,12 @@ def field(name):
     return widget
 
 
+def freeze(widget, _event):
+    widget.disconnect_by_func(freeze)
+    say("frozen")
+    os.read(0, 1)
+
+
 def change(*_):
     line = sys.stdin.readline()
     if not line:
@@ -52,7 +59,7 @@ button("Locked").set_sensitive(False)
 button("Quit", Gtk.main_quit)
 box.add(Gtk.CheckButton(label="Remember"))
 field("City")
-field("Street")
+street = field("Street")
 password = field("Password")
 password.set_text("hunter2")
 password.set_visibility(False)
