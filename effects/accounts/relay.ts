@@ -24,10 +24,14 @@ export function relay(
   const messages = context.messages.map((message) =>
     message.role === "assistant" ? { ...message, provider: swapped[message.provider] ?? message.provider } : message,
   );
+  const redacted = <T>(value: T): T =>
+    JSON.parse(JSON.stringify(value), (_key, part) => (typeof part === "string" ? redact(part) : part));
   const ours = (message: AssistantMessage): AssistantMessage => ({
     ...message,
     provider: alias,
     ...(message.errorMessage && { errorMessage: redact(message.errorMessage) }),
+    // Saved with the message too, and some APIs keep the provider's whole reply there.
+    ...(message.diagnostics && { diagnostics: redacted(message.diagnostics) }),
   });
 
   const answer = send({ ...model, provider: original }, { ...context, messages });

@@ -56,6 +56,12 @@ function onItem(item, method) {
   return execFileSync(process.execPath, ["-p", `${entry}.${method}()`], { env: keychain.env, encoding: "utf8" }).trim();
 }
 
+async function listen(server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
 const offered = async (user) =>
   (await user.send({ type: "get_available_models" })).data.models.map(({ provider }) => provider).sort();
 
@@ -186,6 +192,17 @@ test("a provider's error neither switches the account nor saves the key that it 
   expect(pi.written() + JSON.stringify(user.events)).not.toContain("work-key");
 });
 
+test("a key that a provider quotes is not saved in Pi's diagnostics either", async () => {
+  const server = createServer((request, response) =>
+    response.writeHead(401).end(JSON.stringify({ error: { message: `Bad ${request.headers.authorization}` } })),
+  );
+  const scripted = { baseUrl: await listen(server), api: "pi-messages", apiKey: "none", models: [scriptedModel()] };
+  const { pi, user } = await withAccounts({ agentFiles: { "models.json": { providers: { scripted } } } });
+  const { diagnostics } = await user.prompt("One");
+  expect(diagnostics[0].details.error.message).toBe("Bad Bearer [secret]");
+  expect(pi.written() + JSON.stringify(user.events)).not.toContain("work-key");
+});
+
 test("an account of a built-in provider is used instead of the key in the environment", async () => {
   const pi = await start({ env: { ...keychain.env, GROQ_API_KEY: "environment-key" } });
   const models = JSON.parse(readFileSync(join(pi.agentDir, "models.json"), "utf8"));
@@ -225,9 +242,7 @@ test("/codex-fast applies to an account's requests", async () => {
     sent.push([request.headers["chatgpt-account-id"], service_tier]);
     response.writeHead(400).end("Seen.");
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const baseUrl = `http://127.0.0.1:${server.address().port}`;
+  const baseUrl = await listen(server);
   const scripted = { baseUrl, api: "openai-codex-responses", apiKey: "none", models: [scriptedModel()] };
   const pi = await start({
     agentFiles: { "models.json": { providers: { scripted } } },
@@ -266,10 +281,8 @@ async function withClub() {
     const expires = n === 1 ? 0 : Date.now() + 3_600_000;
     response.end(JSON.stringify({ access: `access-token-${n}`, refresh: `refresh-token-${n}`, expires }));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
   const pi = await start({ load: ["-e", packageRoot, "-e", join(import.meta.dirname, "support/oauth-provider.ts")] });
-  Object.assign(pi.env, { TOKEN_URL: `http://127.0.0.1:${server.address().port}`, MODEL_URL: pi.url });
+  Object.assign(pi.env, { TOKEN_URL: await listen(server), MODEL_URL: pi.url });
   return { pi, club };
 }
 
