@@ -1,15 +1,13 @@
 import type { AuthType, Provider } from "@earendil-works/pi-ai";
 import { createModels } from "@earendil-works/pi-ai/models";
 import { type ExtensionContext, SettingsManager } from "@earendil-works/pi-coding-agent";
-import { ACCOUNT_NAME } from "../../machines/rules/account-ids.ts";
+import { ACCOUNT_NAME, OWN_LOGIN } from "../../machines/rules/account-ids.ts";
 import { plural } from "../../machines/rules/format.ts";
 import { type Account, readAccounts, updateAccounts } from "../../persistence/accounts.ts";
 import type { Request } from "./command.ts";
 import { Cancelled, input, pick, withLoginDialog } from "./dialogs.ts";
 import { requireKeychain } from "./keychain.ts";
 
-/** The name by which `/account use` means Pi's own login. */
-export const OWN_LOGIN = "default";
 export const METHOD_NAMES: Record<AuthType, string> = { oauth: "OAuth", api_key: "API key" };
 
 function methodsOf({ auth }: Provider): AuthType[] {

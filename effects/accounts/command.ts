@@ -1,9 +1,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { accountId, providerOf } from "../../machines/rules/account-ids.ts";
+import { accountId, OWN_LOGIN, providerOf } from "../../machines/rules/account-ids.ts";
 import { plural } from "../../machines/rules/format.ts";
 import { findAccount, readAccounts, updateAccounts } from "../../persistence/accounts.ts";
 import type { App } from "../../persistence/app.ts";
-import { add, describeProvider, METHOD_NAMES, OWN_LOGIN } from "./add.ts";
+import { add, describeProvider, METHOD_NAMES } from "./add.ts";
 import { modelsOf } from "./alias.ts";
 import type { Conversation } from "./conversation.ts";
 import { Cancelled, pick } from "./dialogs.ts";

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { say } from "../../scripts/scripted/script.ts";
@@ -26,6 +26,19 @@ test("without accounts, nothing is registered, saved or shown", async () => {
   expect(pi.said()).toContain("No accounts yet");
   expect(pi.session.modelRuntime.getRegisteredProviderIds()).toEqual(["scripted"]);
   expect([choices(pi), pi.statuses.has("statecraft-account")]).toEqual([[], false]);
+});
+
+test("each verb completes the names that it can act on, as they are now", async () => {
+  const pi = await start();
+  const completions = async (typed) =>
+    (await pi.session.extensionRunner.getCommand("account").getArgumentCompletions(typed))?.map(({ label }) => label);
+  await pi.run("/account disable home");
+  expect(await completions("use ")).toEqual(["work", "default"]);
+  expect(await completions("disable ")).toEqual(["work"]);
+  expect(await completions("enable ")).toEqual(["home"]);
+  expect(await completions("remove ")).toEqual(["work", "home"]);
+  writeFileSync(join(pi.agentDir, FILE), JSON.stringify({ accounts: [{ ...accounts[0], name: "lab" }] }));
+  expect(await completions("remove l")).toEqual(["lab"]);
 });
 
 test("each branch has its own choice", async () => {
