@@ -30,7 +30,7 @@ export interface Chat {
   pending: Omit<Exchange, "id"> | null;
   /** Takes in what other processes have added. Throws if the file cannot be read. */
   refresh(): void;
-  /** Waits behind any earlier question. Never rejects; null if the session ended first. */
+  /** Waits behind any earlier question. Never rejects; null if the session ended or the chat was cleared. */
   ask(question: string): Promise<{ answer?: string; problem: string } | null>;
   stop(): void;
   clear(): Promise<void>;

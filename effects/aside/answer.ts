@@ -24,6 +24,8 @@ export interface Asking {
 }
 
 const STOPPED = "The answer was stopped. Ask again when you want it.";
+/** Gateways route by it, and `/side` shares no prefix with the main session. */
+const SIDE_SESSION = crypto.randomUUID();
 
 function refusalsOf({ content }: AssistantMessage): Message[] {
   return content
@@ -61,7 +63,7 @@ export async function answer(pi: ExtensionAPI, scope: Scope, asking: Asking): Pr
       // Providers key their caches on these, and on the tool choice, which is why that is not "none".
       reasoning: level === "off" ? undefined : level,
       thinkingBudgets,
-      sessionId: chat === "btw" ? sessionManager.getSessionId() : undefined,
+      sessionId: chat === "btw" ? sessionManager.getSessionId() : SIDE_SESSION,
       // A session's WebSocket remembers its last request, and that must stay the main one.
       transport: "sse",
     });

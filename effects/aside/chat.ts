@@ -12,6 +12,8 @@ import {
 } from "../../persistence/chats.ts";
 import { answer } from "./answer.ts";
 
+const CLEARED = Symbol("cleared");
+
 /** One side conversation, as one session drives it. It takes no main turn, so it needs no chart. */
 export class SideChat implements Chat {
   readonly name: ChatName;
@@ -42,16 +44,17 @@ export class SideChat implements Chat {
     return asked;
   }
 
-  stop(): void {
-    this.#stopper.abort();
+  stop(reason?: typeof CLEARED): void {
+    this.#stopper.abort(reason);
     this.#stopper = new AbortController();
   }
 
   async clear(): Promise<void> {
-    this.stop();
+    this.stop(CLEARED);
     await this.#lastAsked;
     if (this.name === "side") await clearSideChat(this.#cwd);
     Object.assign(this.thread, { exchanges: [], draft: "", problem: "" });
+    this.onChange?.();
   }
 
   async #answer(question: string, scope: Scope, signal: AbortSignal): ReturnType<Chat["ask"]> {
@@ -86,6 +89,7 @@ export class SideChat implements Chat {
     else thread.draft = `${question}\n${thread.draft}`.trim();
     this.pending = null;
     this.onChange?.();
-    return scope.signal.aborted ? null : { answer: exchange?.answer, problem: thread.problem };
+    if (scope.signal.aborted || signal.reason === CLEARED) return null;
+    return { answer: exchange?.answer, problem: thread.problem };
   }
 }

@@ -22,13 +22,14 @@ function sessionOf(ctx: ExtensionContext): AgentSession {
 }
 
 export function hooksOf(ctx: ExtensionContext) {
-  const { agent, extensionRunner } = sessionOf(ctx);
+  const { agent, extensionRunner, settingsManager } = sessionOf(ctx);
   type Messages = Parameters<typeof agent.convertToLlm>[0];
   return {
     /** What a main request would hold for these messages. */
     asMain: async (messages: Messages, signal: AbortSignal) =>
       agent.convertToLlm((await agent.transformContext?.(messages, signal)) ?? messages),
     options: {
+      ...settingsManager.getProviderRetrySettings(),
       transformHeaders: extensionRunner.emitBeforeProviderHeaders.bind(extensionRunner),
       async onPayload(payload: unknown) {
         const tier = isObject(payload) ? payload.service_tier : undefined;

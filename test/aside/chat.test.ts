@@ -9,6 +9,20 @@ import { complete, turn } from "../support/goal.ts";
 import { startHost } from "../support/host.ts";
 import { asked, gate, hears } from "./support.ts";
 
+/** On a provider that an extension registered. `sent` holds each request's options. */
+async function onOwnProvider(...steps) {
+  const sent = [];
+  const { provider } = scriptedProvider(new Script(steps));
+  const streamSimple = (model, context, options) => {
+    sent.push(options);
+    return provider.streamSimple(model, context, options);
+  };
+  const config = { api: "own-api", baseUrl: "own:", apiKey: "own-key", models: [scriptedModel()], streamSimple };
+  const pi = await startHost({ extensions: [(api) => api.registerProvider("own", config)] });
+  await pi.session.setModel(pi.session.modelRuntime.getModel("own", "scripted-model"));
+  return { pi, sent };
+}
+
 describe("/btw", () => {
   test("each question sees the main work as it is now, and the questions before it", async () => {
     const pi = await startHost({ script: [say("Red."), say("Blue.")] });
@@ -99,18 +113,10 @@ describe.each(["btw", "side"])("/%s", (chat) => {
   });
 
   test("it works on a provider that an extension registered, with its key", async () => {
-    const keys = [];
-    const { provider } = scriptedProvider(new Script([say("From the extension.")]));
-    const streamSimple = (model, context, options) => {
-      keys.push(options.apiKey);
-      return provider.streamSimple(model, context, options);
-    };
-    const config = { api: "own-api", baseUrl: "own:", apiKey: "own-key", models: [scriptedModel()], streamSimple };
-    const pi = await startHost({ extensions: [(api) => api.registerProvider("own", config)] });
-    await pi.session.setModel(pi.session.modelRuntime.getModel("own", "scripted-model"));
+    const { pi, sent } = await onOwnProvider(say("From the extension."));
     await pi.type(`/${chat} Who answers?`);
     await hears(pi, "From the extension.");
-    expect([keys, pi.requests]).toEqual([["own-key"], []]);
+    expect([sent.map(({ apiKey }) => apiKey), pi.requests]).toEqual([["own-key"], []]);
   });
 
   test("stop aborts the answer and gives the question back", async () => {
@@ -119,6 +125,14 @@ describe.each(["btw", "side"])("/%s", (chat) => {
     await pi.requested(1);
     await pi.type(`/${chat} stop`);
     await hears(pi, /stopped\. Ask again[\s\S]*Why floor\?/);
+  });
+
+  test("clear drops the answer under way, and does not call that a failure", async () => {
+    const pi = await startHost({ script: [hang] });
+    await pi.type(`/${chat} Why floor?`);
+    await pi.requested(1);
+    await pi.run(`/${chat} clear`);
+    expect(pi.said()).toBe(`The /${chat} chat is cleared.`);
   });
 
   test("a question asked during an answer waits for it, and sees it", async () => {
@@ -140,6 +154,16 @@ describe("/side", () => {
     const { body, tools } = await asked(pi, "/side Hello?", "Hi.");
     expect(body).not.toMatch(/Secret|House rule/);
     expect(tools).toEqual([]);
+  });
+
+  test("its requests share a session id, which is not the main one", async () => {
+    const { pi, sent } = await onOwnProvider(say("Uno."), say("Dos."));
+    await pi.type("/side One?");
+    await pi.type("/side Two?");
+    await hears(pi, "Dos.");
+    const ids = sent.map(({ sessionId }) => sessionId);
+    expect(ids).toEqual([expect.any(String), ids[0]]);
+    expect(ids).not.toContain(pi.session.sessionId);
   });
 
   test("it is private, outside the project, and emptied only by the bare word", async () => {

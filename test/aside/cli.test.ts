@@ -29,6 +29,12 @@ test("print mode writes the answer to stdout, and a failure to stderr with exit 
   expect(failed).toEqual({ stdout: "", stderr: expect.stringMatching(/Bad key[\s\S]*\/side Why\?/), code: 1 });
 });
 
+test("side requests follow Pi's provider retry setting", async () => {
+  const piSettings = { retry: { provider: { maxRetries: 1 } } };
+  const pi = await startCli({ piSettings, script: [fail("503 Overloaded"), say("Second try.")] });
+  expect((await pi.run("-p", "/side Why?")).stdout).toBe("Second try.\n");
+});
+
 test("print mode stays alive until a promoted answer has run", async () => {
   const pi = await startCli({ script: [say("Use round."), say("Noted.")] });
   const { stdout, code } = await pi.run("-p", "/btw Why?", "/btw promote");

@@ -90,6 +90,29 @@ describe.skipIf(!hasTmux)("the side panel", () => {
     await pi.shows("Noted.");
   });
 
+  test("a command typed into the panel is never sent as a question", async () => {
+    const pi = await startTerminal({ script: [say("It truncates."), say("Clean it.")] });
+    pi.type("/side Why floor?");
+    await pi.shows("It truncates.");
+    for (const command of ["/goal pause", "/model"]) {
+      pi.type(command);
+      await pi.shows(new RegExp(`Commands do not run here.*\\n.*› ${command}`));
+      pi.press("C-u");
+    }
+    pi.type("/side promote");
+    await pi.shows("Send this to the main work?");
+    pi.press("Escape");
+    await pi.shows("enter ask");
+    pi.type("/side clear");
+    await pi.shows("A chat for this project");
+    pi.type("/side /tmp is full?");
+    await pi.shows("Clean it.");
+    expect(pi.requests.map(({ messages }) => messages.map(({ text }) => text))).toEqual([
+      ["Why floor?"],
+      ["/tmp is full?"],
+    ]);
+  });
+
   test("a main that needs the user comes through, and the panel comes back", async () => {
     const main = gate();
     const script = [main.step, say("It truncates."), report("ask", "Half up or half even?")];

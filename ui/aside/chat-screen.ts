@@ -21,6 +21,9 @@ export interface ChatOptions {
   review?: Exchange;
   world(): World;
   ask(question: string): void;
+  clear(): void;
+  /** Whether Pi's own editor would run this text. */
+  isCommand(text: string): boolean;
   /** Returns what to tell the user, or throws it. */
   promote(exchange: Exchange): string;
 }
@@ -69,35 +72,50 @@ export class ChatScreen implements Screen {
       else return this.#chatKey(data);
     } catch (error) {
       this.#remark = { text: messageOf(error), colour: "warning" };
+    } finally {
+      this.#chat.thread.draft = this.#editor.getExpandedText();
     }
     return true;
   }
 
   #chatKey(data: string): boolean {
-    const { keys, world } = this.#options;
     const chat = this.#chat;
     const arrow = isKey(data, "tui.select.up") || isKey(data, "tui.select.down");
-    if (isBound(data, keys.promote)) this.#review = new Review(this.#host, promotable(chat, world()), keys);
+    if (isBound(data, this.#options.keys.promote)) this.#openReview();
     else if (chat.pending && matchesKey(data, "ctrl+c")) chat.stop();
     else if (isKey(data, "tui.select.cancel")) this.#host.close();
     else if (isKey(data, "tui.select.pageUp") || isKey(data, "tui.select.pageDown")) return false;
     else if (arrow && this.#editor.getLines().length === 1) return false;
-    else {
-      this.#editor.handleInput(data);
-      chat.thread.draft = this.#editor.getExpandedText();
-    }
+    else this.#editor.handleInput(data);
     return true;
   }
 
-  #submit(text: string): void {
-    if (!text) return;
-    if (this.#chat.pending) {
-      this.#editor.setText(text);
-      this.#remark = { text: "Wait for this answer, or stop it with ctrl+c.", colour: "warning" };
-      return;
+  #openReview(): void {
+    const { keys, world } = this.#options;
+    this.#review = new Review(this.#host, promotable(this.#chat, world()), keys);
+  }
+
+  /** The input is where Pi's editor was, so commands get typed into it. None may be paid for as a question. */
+  #submit(typed: string): void {
+    const chat = this.#chat;
+    const args = new RegExp(`^/${chat.name}(?:$|\\s+)(.*)`, "s").exec(typed)?.[1];
+    const word = args?.toLowerCase();
+    const question = args ?? typed;
+    if (word === "promote") this.#openReview();
+    else if (word === "stop") chat.stop();
+    else if (word === "clear") this.#options.clear();
+    else if (args === undefined && this.#options.isCommand(typed))
+      this.#refuse(typed, `Commands do not run here. Close the panel with ${keyFor("tui.select.cancel")} first.`);
+    else if (question && chat.pending) this.#refuse(typed, "Wait for this answer, or stop it with ctrl+c.");
+    else if (question) {
+      this.#options.ask(question);
+      this.#host.scrollTo(END);
     }
-    this.#options.ask(text);
-    this.#host.scrollTo(END);
+  }
+
+  #refuse(typed: string, why: string): void {
+    this.#editor.setText(typed);
+    this.#remark = { text: why, colour: "warning" };
   }
 
   #reviewKey(data: string, review: Review): void {

@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { messageOf } from "../../machines/rules/errors.ts";
 import type { App } from "../../persistence/app.ts";
 import type { Chat, Exchange } from "../../persistence/chats.ts";
 import { setExitCode } from "../exit-code.ts";
@@ -27,6 +28,12 @@ async function ask({ notify }: App, chat: Chat, question: string, ctx: Extension
   setExitCode(ctx, 1);
 }
 
+/** Pi does not list its built-in commands, so any lone `/word` counts too. */
+function isCommand({ pi }: App, text: string): boolean {
+  const [first] = text.split(/\s/, 1);
+  return /^\/[\w-]+$/.test(text) || pi.getCommands().some(({ name }) => first === `/${name}`);
+}
+
 async function openPanel(app: App, chat: Chat, ctx: ExtensionContext, review?: Exchange): Promise<void> {
   const scope = app.workflows.scope();
   await showPanel(
@@ -37,6 +44,8 @@ async function openPanel(app: App, chat: Chat, ctx: ExtensionContext, review?: E
         keys: app.settings.current.keys,
         world: scope.world,
         ask: (question) => void ask(app, chat, question, ctx),
+        clear: () => void chat.clear().catch((error) => app.notify(ctx, messageOf(error), "error")),
+        isCommand: (text) => isCommand(app, text),
         promote: (exchange) => promote(chat.name, exchange, scope),
       }),
     { signal: scope.signal, maxRows: (free) => Math.floor(free * PANEL_SHARE) },
