@@ -18,7 +18,7 @@ export function decodeText(bytes: Uint8Array, path: string): string {
 }
 
 /** A blank file counts as an empty object. Throws, naming the file, on anything but a JSON object. */
-export function parseJsonObject(text: string, path: string): JsonObject {
+function parseJsonObject(text: string, path: string): JsonObject {
   let value: unknown;
   try {
     value = JSON.parse(text.trim() || "{}");
@@ -29,10 +29,26 @@ export function parseJsonObject(text: string, path: string): JsonObject {
   return value;
 }
 
+/** For a file that people edit. JSON.parse silently keeps the last of two equal keys, as after pasting an example in. */
+export function parseEditedObject(text: string, path: string): JsonObject {
+  const json = parseJsonObject(text, path);
+  const open: Set<string>[] = [];
+  for (const [token, string = "", colon] of text.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?|[{}]/g)) {
+    if (token === "{") open.push(new Set());
+    else if (token === "}") open.pop();
+    // Keys such as "//" and "$comment" stand in for comments.
+    else if (colon && !/^"[$/_#]/.test(string)) {
+      if (open.at(-1)?.has(string)) throw new Error(`${path} has ${string} twice. Merge the two.`);
+      open.at(-1)?.add(string);
+    }
+  }
+  return json;
+}
+
 /** A missing file counts as an empty object. */
-export function readJsonObject(path: string): JsonObject {
+export function readJsonObject(path: string, parse = parseJsonObject): JsonObject {
   try {
-    return parseJsonObject(decodeText(readFileSync(path), path), path);
+    return parse(decodeText(readFileSync(path), path), path);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT") return {};
@@ -60,7 +76,7 @@ export async function withFileLock<T>(path: string, work: () => T | Promise<T>):
 /** Reads, changes and atomically replaces a private JSON file. A file that does not parse is left as it is. */
 export async function updateJsonObject(path: string, change: (json: JsonObject) => void): Promise<void> {
   await withFileLock(path, () => {
-    const json = readJsonObject(path);
+    const json = readJsonObject(path, parseEditedObject);
     change(json);
     replaceFile(path, `${JSON.stringify(json, null, 2)}\n`);
   });

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../machines/rules/errors.ts";
-import { isObject, parseJsonObject } from "./files.ts";
+import { isObject, parseEditedObject } from "./files.ts";
 import { readRegularFile } from "./regular-file.ts";
 
 const FILES = [".pi/statecraft-hooks.json", ".pi/killeros-hooks.json"];
@@ -52,13 +52,13 @@ export function readProjectHooks(cwd: string): ProjectHooks {
 }
 
 function addFile(found: ProjectHooks, file: string, text: string): void {
-  const json = parseJsonObject(text, file);
+  const json = parseEditedObject(text, file);
   const { hooks = {} } = json;
   if (!isObject(hooks)) throw new Error(`${file}: "hooks" must be an object with a list for each event.`);
-  if ("tool_call" in json) throw new Error(`${file}: "tool_call" must be inside "hooks".`);
-  // JSON.parse silently keeps the last of two equal keys.
-  const lists = (source: string): number => source.split(/"tool_call"\s*:/).length;
-  if (lists(text) > lists(JSON.stringify(json))) throw new Error(`${file} has "tool_call" twice. Merge the two lists.`);
+  // Without "hooks", a list one level down is under a misspelling of it.
+  const outside = "hooks" in json ? [json] : [json, ...Object.values(json).filter(isObject)];
+  for (const event of EVENTS.filter((name) => outside.some((group) => name in group)))
+    (event === "tool_call" ? found.faults : found.warnings).push(`${file}: "${event}" must be inside "hooks".`);
 
   const fromOtherFile = new Set(found.hooks.map(identity));
   for (const [key, entries] of Object.entries(hooks)) {
@@ -93,5 +93,7 @@ function parseHook(entry: unknown, event: HookEvent, name: string): Hook {
   if (typeof timeoutMs !== "number" || !Number.isInteger(timeoutMs) || timeoutMs < 1 || timeoutMs > MAX_TIMEOUT_MS) {
     throw new Error(`"timeoutMs" must be a whole number from 1 to ${MAX_TIMEOUT_MS}`);
   }
-  return { event, command, timeoutMs, name, matcher: ["", "*"].includes(matcher) ? null : new RegExp(matcher, "u") };
+  // No tool's name has a space in it, so a stray one would silently guard nothing.
+  const pattern = matcher.trim();
+  return { event, command, timeoutMs, name, matcher: ["", "*"].includes(pattern) ? null : new RegExp(pattern, "u") };
 }

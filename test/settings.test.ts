@@ -61,6 +61,7 @@ test.each([
   ["is not valid JSON", '{"handoffMaxTokens": 99,}'],
   ["must hold a JSON object", "[]"],
   ["is not UTF-8", Buffer.from("\ufeff{}", "utf16le")],
+  ['has "guard" twice', '{"guard": {"block": ["make \\"}\\""]}, "ui": {}, "guard": {"allow": []}}'],
   ["reminders must be an object", '{"reminders": false}'],
   ['reminders.readFully must be boolean; found "no"', '{"reminders": {"readFully": "no"}}'],
 ])("a file that is bad is named at start and never overwritten: %s", async (cause, content) => {
@@ -84,6 +85,13 @@ test("a bad value or misspelt key is named, and costs no other setting", async (
     expect.stringMatching(/^PI_KICKY_GLUE_READ_THRESHOLD: .*found "many"/),
   ]);
   expect(config).toContain("reminders.searchThreshold = 7 (statecraft.json)");
+});
+
+test.each([
+  [{ push: "Block" }, "guard.rules.push must be one of allow, confirm, block"],
+  [{ "git-push": "block" }, "guard.rules.git-push is not a known name"],
+])("a bad guard rule says what is wrong with it: %j", async (rules, cause) => {
+  expect((await start({ settings: { guard: { rules } } })).warnings).toContain(cause);
 });
 
 test("saving keeps unknown keys, other bad values and edits made meanwhile, and leaves killeros.json alone", async () => {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Check, Errors } from "typebox/value";
 import { messageOf } from "../../machines/rules/errors.ts";
-import { isObject, type JsonObject, readJsonObject, updateJsonObject } from "../files.ts";
+import { isObject, type JsonObject, parseEditedObject, readJsonObject, updateJsonObject } from "../files.ts";
 import { environmentOverrides, type SettingField, type Settings, settingFields } from "./schema.ts";
 
 /** The keys that are also read from a KillerOS user's file. */
@@ -48,7 +48,7 @@ export class SettingsStore {
     const problems = new Set<string>();
     const read = (path: string): JsonObject => {
       try {
-        return readJsonObject(path);
+        return readJsonObject(path, parseEditedObject);
       } catch (error) {
         problems.add(`${messageOf(error)} Its settings are not in force.`);
         return {};
@@ -86,10 +86,17 @@ export class SettingsStore {
 function checked({ path, schema }: SettingField, value: unknown): unknown {
   if (value === undefined || Check(schema, value)) return value;
   const [first] = Errors(schema, value);
-  const rule = first?.keyword === "pattern" ? `is not accepted (${schema.description})` : first?.message;
+  const rule = first && ruleBroken(first, schema.description);
   throw new Error(
     `${path}${first?.instancePath.replaceAll("/", ".")} ${rule}; found ${JSON.stringify(value).slice(0, 80)}.`,
   );
+}
+
+/** TypeBox's own words, except where they do not say what would be right. */
+function ruleBroken(error: ReturnType<typeof Errors>[number], description: unknown): string {
+  if (error.keyword === "pattern") return `is not accepted (${description})`;
+  if (error.keyword === "enum") return `must be one of ${error.params.allowedValues.join(", ")}`;
+  return error.keyword === "boolean" ? "is not a known name" : error.message;
 }
 
 /** A misspelt key would otherwise leave its setting at the default without a word. */

@@ -31,6 +31,8 @@ test.each([
   ["is larger than 65536 bytes", valid.padEnd(65_537)],
   ['"hooks" must be an object', { hooks: [good] }],
   ['"tool_call" must be inside "hooks"', { tool_call: [good] }],
+  ['"tool_call" must be inside "hooks"', { Hooks: { tool_call: [good] } }],
+  ['has "command" twice', '{"hooks": {"tool_call": [{"command": "false", "command": "true"}]}}'],
   ['"tool_call" must be a list', { hooks: { tool_call: good } }],
   ['"toolCall" is not an event', { hooks: { toolCall: [good] } }],
   ['has "tool_call" twice', '{"hooks": {"tool_call": [{"command": "false"}], "tool_call": []}}'],
@@ -65,6 +67,8 @@ test.each([
 
 test.each([
   ["a BOM, CRLF and trailing blanks", `\ufeff${valid.replaceAll("\n", " \r\n")}\r\n\r\n`],
+  ["spaces around a matcher", { hooks: { tool_call: [{ ...good, matcher: " write " }] } }],
+  ["two comment keys", `{"//": "a", "//": "b", ${valid.slice(1)}`],
   ["exactly 64 KiB", valid.padEnd(65_536)],
   ["keys of its own", { $schema: "x", old: { tool_call: [] }, hooks: { tool_call: [{ ...good, note: "Why" }] } }],
 ])("a file with %s works like a clean one", async (_, content) => {
@@ -79,6 +83,12 @@ test("other bad entries are skipped with their position, and the rest run", asyn
   expect(pi.notices.map(({ level }) => level)).toEqual(["warning", "warning", "warning"]);
   expect(pi.said()).toMatch(/tool_result hook 1 .*\n.*agent_settled hook 2 .*\n.*"session_start" is not an event/);
   expect([lines(pi, "log"), has(pi, "made.txt")]).toEqual([["ran", "ran"], true]);
+});
+
+test("another event's list outside of hooks is named, and blocks nothing", async () => {
+  const pi = await callTool({ tool_result: [good] });
+  expect(pi.notices).toEqual([{ level: "warning", text: expect.stringContaining('"tool_result" must be inside') }]);
+  expect(has(pi, "made.txt")).toBe(true);
 });
 
 test("both files count, and a hook copied from one to the other runs once", async () => {
