@@ -101,6 +101,16 @@ describe.runIf(hasTmux)("in the TUI", () => {
     expect(pi.requests).toHaveLength(3);
   });
 
+  test("a paused goal keeps its objective in sight, and the view says how its check failed", async () => {
+    const pi = await startTerminal({ rows: 40, files: project, script: [complete, hang] });
+    pi.type("/goal --check 'sh check.sh' Fix the cart");
+    await pi.requested(2);
+    pi.type("/goal pause");
+    await pi.shows(/‖ Goal paused by you\n[\s\S]*‖ Paused +Fix the cart/);
+    pi.type("/goal");
+    await pi.shows(/last \d\d:\d\d: sh check\.sh exited 1\n +FAIL total/);
+  });
+
   test("the view and the handoff review take the user's own key to confirm", async () => {
     const agentFiles = { "keybindings.json": { "tui.select.confirm": "ctrl+y" } };
     const pi = await startTerminal({ agentFiles, script: [hang, hang, say("## Objective\nShip."), complete] });

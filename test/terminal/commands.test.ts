@@ -17,6 +17,17 @@ test("/clear changes nothing until confirmed, then stops the work and starts afr
   expect(readFileSync(sessionFile, "utf8")).toContain("Long work");
 });
 
+test.each(["plan", "semantic", "go-on-mode", "notification", "codex-fast"])(
+  "/%s status answers, and switches nothing on",
+  async (name) => {
+    const pi = await startHost();
+    await pi.run(`/${name} status`);
+    await pi.run(`/${name} status`);
+    const off = { level: "info", text: expect.stringMatching(/ is off\.$/) };
+    expect(pi.notices).toEqual([off, off]);
+  },
+);
+
 test("/notification saves a choice from its picker or its argument", async () => {
   const pi = await startHost({ answers: [undefined, "On"] });
   const saved = () => JSON.parse(readFileSync(join(pi.agentDir, "statecraft.json"), "utf8"));

@@ -40,6 +40,11 @@ describe.runIf(hasTmux)("in the real terminal", () => {
     await expect.poll(silent).toBe(true);
   });
 
+  test("before the first login the masthead says how to get a model", async () => {
+    const pi = await startTerminal({ agentFiles: { "models.json": { providers: {} } }, rows: 40, ready });
+    await pi.shows("no model: /login · ~/project");
+  });
+
   test("our theme follows the terminal, outlives /reload and /clear, and is never saved", async () => {
     const pi = await startTerminal({ env: { COLORFGBG: "0;15" }, ready });
     await wears(pi, "statecraft-light");

@@ -45,7 +45,8 @@ export function registerGoOnCommands(
     description: "Start or stop a burst of nudges",
     words: { on: "Start", off: "Stop" },
     run(args, ctx) {
-      if (!/^(?:on|off|)$/i.test(args)) throw new Error("Usage: /go-on-mode [on|off]");
+      if (!/^(?:on|off|status|)$/i.test(args)) throw new Error("Usage: /go-on-mode [on|off|status]");
+      if (/status/i.test(args)) return notify(ctx, `Go-on mode is ${isOn() ? "on" : "off"}.`);
       setMode(args ? args.toLowerCase() === "on" : !isOn(), ctx);
     },
   });

@@ -84,8 +84,10 @@ export function outcomeText(world: World): string {
       return lines(`? Goal needs you: ${reason}`, "Reply to continue.");
     case "blocker":
       return lines(`■ Goal blocked: ${reason}`, usedText(goal), "/goal resume continues it.");
-    default:
-      return lines(`‖ Goal paused: ${reason}`, failing, usedText(goal), resumeHint(goal));
+    default: {
+      const title = goal.stop?.cause === "user" ? "‖ Goal paused by you" : `‖ Goal paused: ${reason}`;
+      return lines(title, failing, usedText(goal), resumeHint(goal));
+    }
   }
 }
 

@@ -28,7 +28,7 @@ function proofs({ check, file, verdict, verdicts }: Goal): string {
   const bound = [check?.command, file && fileProofText(file)].filter(Boolean);
   if (bound.length === 0) return "none, so the end is not checked";
   const history = verdicts.map((passed) => (passed ? "✓" : "✗")).join(" ") || "not run yet";
-  const latest = verdict && `\nlast ${formatClock(verdict.at)}: ${verdict.excerpt.split("\n")[0] || verdict.summary}`;
+  const latest = verdict && `\nlast ${formatClock(verdict.at)}: ${verdict.summary}\n${verdict.excerpt}`.trimEnd();
   return `${bound.join(" · ")}   ${history}${latest ?? ""}`;
 }
 

@@ -34,7 +34,8 @@ export function goalLineOf(world: World, now: number): WorkLine | null {
   const line = {
     colour,
     state,
-    subject: clip(reasonOf(goal) ?? "", 300),
+    // "Paused" says all there is to say about /goal pause.
+    subject: clip(stop?.cause === "user" ? goal.objective : (reasonOf(goal) ?? ""), 300),
     check: command ? { command, passed: verdict?.passed } : undefined,
   };
   const turn: Facts = [[turnText(world), 4]];

@@ -30,8 +30,9 @@ export function semanticScreens(
     description: "Limit the model to intents and patches that you approve",
     words: { on: "Start", off: "Stop" },
     async run(args, ctx) {
-      if (!/^(?:on|off|)$/i.test(args)) throw new Error("Usage: /semantic [on|off]");
+      if (!/^(?:on|off|status|)$/i.test(args)) throw new Error("Usage: /semantic [on|off|status]");
       const isOn = workflows.world().semantic.hasTag("semantic");
+      if (/status/i.test(args)) return notify(ctx, `Semantic mode is ${isOn ? "on" : "off"}.`);
       const on = args ? args.toLowerCase() === "on" : !isOn;
       if (on === isOn) return notify(ctx, `Semantic mode is already ${on ? "on" : "off"}.`);
       if (!on) {

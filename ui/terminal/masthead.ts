@@ -59,7 +59,8 @@ export function registerMasthead({ pi, settings, workflows }: App, footerBranch:
     if (pi.getSettings().quietStartup === true && !parseArgs(process.argv.slice(2)).verbose) return;
     const version = String(readJsonObject(join(packageRoot, "package.json")).version);
     const live = () => ({
-      model: ctx.model?.id ?? "no model: /login",
+      // Before the first login, Pi has a stand-in from a provider named "unknown".
+      model: ctx.model && ctx.model.provider !== "unknown" ? ctx.model.id : "no model: /login",
       folder: shortFolder(ctx.cwd),
       branch: footerBranch() ?? ownBranch,
       goal: unfinishedGoal(workflows.status()),
