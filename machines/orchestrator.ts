@@ -31,8 +31,11 @@ export type Advance = (
   chart: ChartName,
 ) => readonly [AnyMachineSnapshot, readonly { type: string; params?: unknown }[]];
 
+// `transition()` builds an actor even for an event that the chart ignores, as most charts do most events.
 export const advanceChart: Advance = (snapshot, event) =>
-  snapshot.machine.events.includes(event.type) ? transition(snapshot.machine, snapshot, event) : [snapshot, []];
+  snapshot.machine.events.includes(event.type) && snapshot.can(event)
+    ? transition(snapshot.machine, snapshot, event)
+    : [snapshot, []];
 
 /** What follows from one event: the charts' next states, and the effects to run once those are saved. */
 export function step(world: World, event: WorldEvent, advance: Advance = advanceChart): Step {

@@ -1,4 +1,4 @@
-import { type AnyMachineSnapshot, type EventFromLogic, initialTransition, type SnapshotFrom } from "xstate";
+import type { AnyMachineSnapshot, AnyStateMachine, EventFromLogic, SnapshotFrom } from "xstate";
 import { type AsideEffects, asideChart } from "./aside/chart.ts";
 import { burstChart } from "./burst/chart.ts";
 import { type CompactionEffects, compactionChart } from "./compaction/chart.ts";
@@ -44,8 +44,10 @@ export type Effects = Omit<SharedEffects, "tell"> &
 
 export type Effect = { [Name in keyof Effects]: { type: Name; params: Effects[Name] } }[keyof Effects];
 
+/** Not by `initialTransition()`, which builds an actor for each chart and would be a fifth of our start-up time. */
 export function initialWorld(): World {
-  return Object.fromEntries(chartNames.map((name) => [name, initialTransition(charts[name])[0]])) as unknown as World;
+  const start = (chart: AnyStateMachine) => chart.resolveState({ value: {}, context: chart.config.context });
+  return Object.fromEntries(chartNames.map((name) => [name, start(charts[name])])) as unknown as World;
 }
 
 export function anyHas(world: World, tag: Tag): boolean {

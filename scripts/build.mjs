@@ -5,6 +5,9 @@ import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
+/** Libraries that a plain start does not need. Each gets a file of its own, which Node reads only when it is used. */
+const APART = { "@statelyai/inspect": "./inspect.cjs", unbash: "./unbash.cjs", "proper-lockfile": "./lockfile.cjs" };
+
 // One function-wrapped CommonJS file: Node loads it natively, so Pi's Babel never sees it,
 // and index.ts hands it the host's own modules instead of letting it load a second copy.
 const extension = build({
@@ -16,8 +19,15 @@ const extension = build({
   format: "cjs",
   target: "node22",
   mainFields: ["module", "main"],
-  external: ["@earendil-works/*", "typebox", "typebox/*", "@napi-rs/keyring", "@crowecawcaw/xa11y", "./inspect.cjs"],
-  alias: { "@statelyai/inspect": "./inspect.cjs" },
+  external: [
+    "@earendil-works/*",
+    "typebox",
+    "typebox/*",
+    "@napi-rs/keyring",
+    "@crowecawcaw/xa11y",
+    ...Object.values(APART),
+  ],
+  alias: APART,
   supported: { "dynamic-import": false },
   define: { "import.meta.dirname": "__dirname", "process.env.NODE_ENV": '"production"' },
   banner: {
@@ -27,17 +37,18 @@ const extension = build({
   logLevel: "warning",
 });
 
-// Apart, because only the inspector loads it, and it would bring its WebSocket clients into every start.
-const inspect = build({
-  absWorkingDir: root,
-  entryPoints: ["@statelyai/inspect"],
-  outfile: join(root, "dist/inspect.cjs"),
-  bundle: true,
-  minify: true,
-  platform: "node",
-  external: ["xstate"],
-  logLevel: "warning",
-});
+const libraries = Object.entries(APART).map(([name, file]) =>
+  build({
+    absWorkingDir: root,
+    entryPoints: [name],
+    outfile: join(root, "dist", file),
+    bundle: true,
+    minify: true,
+    platform: "node",
+    external: ["xstate"],
+    logLevel: "warning",
+  }),
+);
 
 // `pi-statecraft/machines`. Its types need tsc, which an install from Git lacks, so `npm run build:types` emits them.
 const machines = build({
@@ -57,4 +68,4 @@ const page = build({
   logLevel: "warning",
 });
 
-await Promise.all([extension, inspect, machines, page]);
+await Promise.all([extension, ...libraries, machines, page]);

@@ -12,14 +12,15 @@ import { digestOfCheck, digestOfFile, resolvePath } from "./digests.ts";
 import { prove } from "./prove.ts";
 import { runInPiShell } from "./shell.ts";
 
-const TOO_LONG = `An objective may have at most ${MAX_OBJECTIVE.toLocaleString("en")} characters`;
+// Not a constant, because the first `toLocaleString` would add several milliseconds to every start.
+const tooLong = (): string => `An objective may have at most ${MAX_OBJECTIVE.toLocaleString("en")} characters`;
 
 function readObjective(path: string, { cwd }: ExtensionContext): string {
   const file = resolvePath(cwd, path);
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile())
     throw new Error(`The objective file ${file} ${stats ? "is not a regular file" : "does not exist"}.`);
-  if (stats.size > MAX_OBJECTIVE * 5) throw new Error(`${TOO_LONG}; ${path} is larger.`);
+  if (stats.size > MAX_OBJECTIVE * 5) throw new Error(`${tooLong()}; ${path} is larger.`);
   const text = decodeText(readFileSync(file), file).trim();
   if (text.includes("\0")) throw new Error(`${file} is not UTF-8 text. Save it as UTF-8.`);
   if (!text) throw new Error(`The objective file ${file} is empty.`);
@@ -69,7 +70,7 @@ export function createGoalServices(app: App, guard: Guard): GoalServices {
 
     async bind({ objective, check: given, unquoted }, ctx) {
       const length = objective.length > MAX_OBJECTIVE * 2 ? objective.length : [...objective].length;
-      if (length > MAX_OBJECTIVE) throw new Error(`${TOO_LONG}; this one has ${length.toLocaleString("en")}.`);
+      if (length > MAX_OBJECTIVE) throw new Error(`${tooLong()}; this one has ${length.toLocaleString("en")}.`);
       const { cwd } = ctx;
       const word = unquoted && /^[\w.-]+(?=\s|$)/.exec(given?.command ?? "")?.[0];
       if (word && !(await exists(word, cwd)))
