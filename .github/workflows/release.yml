@@ -73,3 +73,26 @@ jobs:
       - run: npm publish ./pi-statecraft.tgz --provenance --access public --tag "$TAG"
         env:
           TAG: ${{ contains(github.ref_name, '-') && 'next' || 'latest' }}
+
+  # What a user gets must be the file that was tested.
+  verify:
+    needs: publish
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - uses: actions/download-artifact@v5
+        with:
+          name: tarball
+      - run: |
+          release="pi-statecraft@${GITHUB_REF_NAME#v}"
+          mkdir consumer && cd consumer
+          # A new version takes a while to reach every cache.
+          until npm pack --prefer-online "$release"; do sleep 15; done
+          cmp pi-statecraft-*.tgz ../pi-statecraft.tgz
+          test -n "$(npm view "$release" dist.attestations.url)"
+          npm install --prefix . --ignore-scripts "$release"
+          npm audit signatures
