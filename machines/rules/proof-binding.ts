@@ -22,9 +22,13 @@ const FLAG = String.raw`(?:-[kmtp]|-run|--(?:filter|grep|package|project|test)) 
 /** A flag, or a path that is plainly one. A following word of prose is neither. */
 const ARGUMENT = `(?:-- )?(?:${FLAG}|${PATH})`;
 const KNOWN = String.raw`(?:${KNOWN_COMMANDS.join("|")})(?![\w-])(?: (?:${ARGUMENT}))*`;
-const COMMAND = new RegExp(String.raw`^(?:\x60([^\x60\n]+)\x60|["'“‘]?(${KNOWN})["'”’]?)`);
-const VERIFIED_BY = /(?<!(?:not|never|n['’]t) (?:be )?)\bverified\s+by:?\s+(?:running\s+)?/gi;
+/** It may be a list item, or in bold. */
+const COMMAND = new RegExp(String.raw`^(?:[-*•] +)?\**(?:\x60([^\x60\n]+)\x60|["'“‘]?(${KNOWN})["'”’]?)\**`);
+const VERIFIED_BY = /(?<!(?:not|never|n['’]t) (?:be )?)\bverified\s+by[:*]*\s+(?:running\s+)?/gi;
 const JOINER = /^(?:,? and |, | ?&& ?)/;
+const NEXT_ITEM = /^[,;]? *\n *(?=[-*•] )/;
+/** Where a line that ends there has only been wrapped. */
+const WRAP = /(?<=,|\band|&&|\b(?:npm|pnpm|yarn|bun|run|cargo|go|make)) *\n *(?![-*•] )|\n *(?=and )|\u00a0/g;
 
 export interface NamedCheck {
   command: string;
@@ -36,15 +40,17 @@ export interface NamedCheck {
 export function namedChecks(objective: string): NamedCheck[] {
   const checks: NamedCheck[] = [];
   for (const phrase of objective.matchAll(VERIFIED_BY)) {
-    let rest = objective.slice(phrase.index + phrase[0].length);
+    let rest = objective.slice(phrase.index + phrase[0].length).replace(WRAP, " ");
     for (let match = COMMAND.exec(rest); match; match = COMMAND.exec(rest)) {
       const [whole, backticked, known = ""] = match;
       const command = (backticked ?? known).trim();
       const program = backticked ? (/^(?:\w+=\S*\s+)*\(?\s*(\S*)/.exec(command)?.[1] ?? "") : null;
       checks.push({ command, program });
       rest = rest.slice(whole.length);
-      if (!JOINER.test(rest)) break;
-      rest = rest.replace(JOINER, "");
+      // Only a list that begins after the phrase is a list of checks.
+      const joiner = JOINER.exec(rest) ?? (/^[-*•] /.test(whole) ? NEXT_ITEM.exec(rest) : null);
+      if (!joiner) break;
+      rest = rest.slice(joiner[0].length);
     }
   }
   return checks;
