@@ -73,8 +73,8 @@ export function statecraft(pi: ExtensionAPI): void {
   // The modes' gates come before the guard and hooks, so that a refused call neither asks nor runs anything.
   const guard = { vetCommand: (...args: Parameters<typeof shellGuard.vetCommand>) => shellGuard.vetCommand(...args) };
   const goals = createGoalServices(app, guard);
-  const plan = planEffects(app, { briefing, goals, guard });
-  const semantic = semanticEffects(app, { briefing, goals, guard });
+  const plan = planEffects(app, { briefing, goals });
+  const semantic = semanticEffects(app, { briefing, guard });
   const aside = asideEffects(app);
   const shellGuard = registerGuard(app);
   runner.handlers = {

@@ -75,11 +75,16 @@ export function createBriefing({ pi, workflows }: App): Briefing {
     // Steering would cost a request if the run is ending, and Esc would discard it.
     pi.sendMessage(brief, { triggerTurn: false });
     // But this way Pi adds it only after the current turn, so one request may have to borrow it.
-    const release = pi.on("context", ({ messages }) => {
-      release();
+    const stopLending = pi.on("context", ({ messages }) => {
       if (messages.some((sent) => sent.role === "custom" && sent.content === brief.content)) return;
       return { messages: [...messages, { role: "custom", ...brief, timestamp: Date.now() }] };
     });
+    // Not at the first use, which may be by a side chat.
+    const stopWatching = pi.on("message_end", ({ message }) => void (message.role === "assistant" && release()));
+    function release(): void {
+      stopLending();
+      stopWatching();
+    }
     workflows.scope().signal.addEventListener("abort", release, { once: true });
   }
 

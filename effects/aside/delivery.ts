@@ -18,13 +18,32 @@ function findDelivered({ ctx, world, send, signal }: Scope): void {
 
 /** Tells the queue what has really reached the branch. */
 export function watchDelivery({ pi, workflows }: App): Handlers<"findDelivered" | "findSession"> {
-  pi.on("message_end", ({ message }) => {
-    // Pi writes a message only after its handlers have returned.
-    if (message.role === "user" && workflows.world().aside.matches("queued"))
-      setImmediate(findDelivered, workflows.scope());
+  // An `input` hook may rewrite even the id. Then the answer is known by being the run's only input.
+  let inputs: (string | undefined)[] = [];
+  let arrived: string | undefined;
+  pi.on("input", ({ source }) => {
+    const { aside } = workflows.world();
+    const ours = source === "extension" && aside.matches({ queued: "delivering" });
+    inputs.push(ours ? waitingIn(aside)[0]?.id : undefined);
   });
-  // A run that fails at once can end before that tick.
-  pi.on("agent_end", () => findDelivered(workflows.scope()));
+
+  function look(scope: Scope): void {
+    if (arrived) scope.send({ type: "aside.delivered", id: arrived });
+    arrived = undefined;
+    findDelivered(scope);
+  }
+
+  pi.on("message_end", ({ message }) => {
+    if (message.role !== "user" || !workflows.world().aside.matches("queued")) return;
+    if (inputs.length === 1) [arrived] = inputs;
+    // Pi writes a message only after its handlers have returned.
+    setImmediate(look, workflows.scope());
+  });
+  pi.on("agent_end", () => {
+    inputs = [];
+    // A run that fails at once can end before that tick.
+    look(workflows.scope());
+  });
 
   return {
     findDelivered: (_params, scope) => findDelivered(scope),

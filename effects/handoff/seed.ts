@@ -25,7 +25,10 @@ export function seedOf(ctx: ExtensionContext, world: World, paused: boolean): (s
   const branch = ctx.sessionManager.getBranch();
   const account = branch.findLast((entry) => entry.type === "custom" && entry.customType === CHOICE_ENTRY);
   const system = getCurrentSystemMessage(buildSessionProjection(branch).messages);
-  const content = modelText("handoff#document", { document: world.handoff.context.draft?.document ?? "" });
+  const { by, draft } = world.handoff.context;
+  const document = draft?.document ?? "";
+  // Only a summary is a model's account; a plan's opening is our own text.
+  const content = by === "plan" ? document : modelText("handoff#document", { document });
   const [name, next] = [nameOf(ctx, world), carried(world, paused, Date.now())];
 
   return (session) => {

@@ -4,7 +4,6 @@ import type { PlanServices } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
 import type { Briefing } from "../briefing.ts";
 import { gateOf } from "../gate.ts";
-import type { Guard } from "../guard/index.ts";
 import { placed, savePlan } from "./save.ts";
 import { createPlanTool, PLAN_TOOL } from "./tool.ts";
 
@@ -16,7 +15,7 @@ const NO_SHELL = "Plan mode is on, so shell commands do not run. Leave it with /
 
 export function planEffects(
   app: App,
-  { briefing, goals }: { briefing: Briefing; goals: GoalServices; guard: Guard },
+  { briefing, goals }: { briefing: Briefing; goals: GoalServices },
 ): { handlers: Handlers<"syncTools" | "savePlan" | "answerPlan">; services: PlanServices } {
   const { pi, workflows, settings, notify } = app;
   const gate = gateOf(app);

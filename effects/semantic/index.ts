@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { REPORT_TOOL } from "../../machines/decision.ts";
-import type { App, GoalServices, Handlers } from "../../persistence/app.ts";
+import type { App, Handlers } from "../../persistence/app.ts";
 import type { SemanticServices, ToolLook } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
 import type { Briefing } from "../briefing.ts";
@@ -14,7 +14,7 @@ const ADMITTED = [...TOOLS, REPORT_TOOL, "question"];
 
 export function semanticEffects(
   app: App,
-  { briefing, guard }: { briefing: Briefing; goals: GoalServices; guard: Guard },
+  { briefing, guard }: { briefing: Briefing; guard: Guard },
 ): { handlers: Handlers<"applyPatch" | "checkProject">; services: SemanticServices } {
   const { workflows } = app;
   const gate = gateOf(app);

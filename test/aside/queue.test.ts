@@ -35,6 +35,17 @@ describe("promotion", () => {
     expect(pi.dialogs).toEqual([]);
   });
 
+  test("an answer that another extension rewrites on the way still goes once", async () => {
+    const rewrite = ({ source }) => (source === "extension" ? { action: "transform", text: "Rewritten." } : undefined);
+    const pi = await startHost({ extensions: [(api) => api.on("input", rewrite)] });
+    pi.script.otherwise = say("Noted.");
+    await promoted(pi, "Use round.");
+    await pi.requested(2);
+    await pi.idle();
+    await pi.run("Next");
+    expect([pi.requests.slice(1).map(({ last }) => last), await waiting(pi)]).toEqual([["Rewritten.", "Next"], 0]);
+  });
+
   test("in a brand-new session it goes at once, and is on disk before its request ends", async () => {
     const pi = await startHost({ script: [hang] });
     await promoted(pi, "Use round.", "side");

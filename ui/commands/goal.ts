@@ -13,7 +13,7 @@ import { oneLine } from "../text.ts";
 
 const WORDS = {
   status: "Show the goal",
-  pause: "Stop after saving; also stop",
+  pause: "Pause it, as Esc does",
   resume: `Continue; takes new limits, or adds ${DEFAULT_TURNS} turns at the limit`,
   check: "Run the proofs now",
   edit: "Change the objective",
