@@ -15,6 +15,7 @@ export const COMMAND_SETS = [
   "fresh-3",
   "fresh-4",
   "fresh-5",
+  "fresh-6",
   "held-out",
 ];
 

@@ -178,9 +178,10 @@ const rulesOf = lookUpIn<RuleId>([
   ["disk", "diskutil", word(/^(erase|zero|partition|secureErase)/i)],
 
   ["system", "shutdown|reboot|poweroff|halt"],
-  ["system", "systemctl stop|disable|mask|reboot|poweroff", unless("--user")],
+  ["system", "systemctl disable|mask|reboot|poweroff"],
+  ["system", "systemctl stop", unless("--user")],
   ["system", "service|rc-service|launchctl", word(/^(stop|unload|bootout)$/)],
-  ["system", "crontab", (call) => call.has("-r")],
+  ["system", "crontab", unless("-l", "-T", "-V")], // Installing a table replaces every job in the old one.
   ["system", "iptables|ip6tables", flag("-F", "--flush")],
   ["system", "ufw disable|reset"],
   ["system", "userdel|deluser"],
