@@ -100,6 +100,19 @@ test("a file that ends in the middle of a goal says so", async () => {
   await (await openFile([started])).shows("#headline").toContain("The file ends here");
 });
 
+test("a deadline is shown as a time of day", async () => {
+  const wait = { until: Date.UTC(2027, 0, 2, 3, 4, 5), why: "CI is running" };
+  const waiting = { event: "report", set: { "goal.state": "unfinished.active.waiting", "goal.wait": wait } };
+  const page = await openFile([started, waiting], { locale: "en-GB", timezoneId: "UTC" });
+  await page.shows("#context").toMatch(/until2 Jan 2027\D+03:04:05/);
+});
+
+test("no control covers a state", async () => {
+  const page = await openFile([]);
+  const [stage, zoom] = await Promise.all(["#stage", "#zoom"].map((part) => page.locator(part).boundingBox()));
+  expect(zoom.y).toBeGreaterThanOrEqual(stage.y + stage.height);
+});
+
 test("hovering describes a state, and lists all that an arrow stands for", async () => {
   const page = await openFile([started]);
   await page.hover('#stage [data-state="goal.none"]');

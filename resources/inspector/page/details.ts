@@ -1,11 +1,17 @@
 import { byId, el } from "./dom.ts";
 import type { Frame } from "./frames.ts";
+import { dated } from "./time.ts";
+
+/** The fields that hold a moment. */
+const MOMENTS = ["at", "since", "until"];
 
 function isFilled(value: unknown): value is object {
   return typeof value === "object" && value !== null && Object.keys(value).length > 0;
 }
 
-function textOf(value: unknown): string {
+function textOf(key: string, value: unknown): string {
+  // The playground's clock stands at zero, which is no date.
+  if (typeof value === "number" && value > 1e12 && value < 1e13 && MOMENTS.includes(key)) return dated.format(value);
   if (typeof value === "number") return String(Number(value.toFixed(4)));
   return typeof value === "string" && value ? value : JSON.stringify(value);
 }
@@ -23,7 +29,7 @@ function tree(data: object, path = "", changed: string[] = []): HTMLElement {
     const mark = changed.includes(`${path}.${key}`) ? "changed" : "";
     const content = isFilled(value)
       ? tree(value, `${path}.${key}`, changed)
-      : el("span", value ? typeof value : "blank", textOf(value));
+      : el("span", value ? typeof value : "blank", textOf(key, value));
     return el("div", mark, el("dt", "", key), el("dd", "", content));
   });
   return el("dl", "", ...lines);

@@ -3,10 +3,10 @@ import { loadCharts, showCharts } from "./charts.ts";
 import { showChoices, showDetails } from "./details.ts";
 import { byId } from "./dom.ts";
 import { applyUpdate, type Frame, isStop } from "./frames.ts";
+import { dated } from "./time.ts";
 import { bandOf, revealRow, showRows } from "./timeline.ts";
 
 const MODES = { live: "Live", saved: "Saved session", play: "Playground" };
-const dated = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
 const scrubber = byId<HTMLInputElement>("scrubber");
 
 const frames: Frame[] = [];

@@ -1,5 +1,6 @@
 import { byId, el } from "./dom.ts";
 import { type Frame, isStop, leafOf } from "./frames.ts";
+import { clock } from "./time.ts";
 
 // The list of steps, of which only the visible rows exist, and the band under the scrubber.
 
@@ -7,7 +8,6 @@ const ROW_HEIGHT = 50;
 const BAND_SLICES = 400;
 const list = byId("timeline");
 const rows = byId("rows");
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
 
 function rowOf({ step: { event, effects, set, headline } }: Frame, index: number): HTMLElement {
   const moves = Object.entries(set).flatMap(([path, state]) => {
