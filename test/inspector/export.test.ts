@@ -13,13 +13,13 @@ const { world, effects } = step(ready, { type: "burst.start", id: "b", limit: 3,
 console.log(charts.goal.id, statusOf(world).burst.state, effects.some(({ type }) => type === "startTurn"));
 `;
 
-/** A project that has this package and the charts' three libraries, but no Pi. */
+/** A project that has this package and the charts' two libraries, but no Pi. */
 function consumer(source) {
   const folder = tempFolder();
   const installed = join(folder, "node_modules/pi-statecraft");
   mkdirSync(installed, { recursive: true });
   for (const path of ["package.json", "dist/machines.js"]) cpSync(join(packageRoot, path), join(installed, path));
-  for (const name of ["xstate", "immer", "typebox"]) {
+  for (const name of ["xstate", "typebox"]) {
     symlinkSync(join(packageRoot, "node_modules", name), join(folder, "node_modules", name));
   }
   writeFileSync(join(folder, "use.mts"), source);
