@@ -148,6 +148,7 @@ export class Model {
         if (!this.slowStart) this.begin();
       } else if (this.run === "asking" && this.aborted) this.respond({ aborted: true });
       else if (this.run === "calling" && this.blockedIn && this.aborted) this.interrupt();
+      else if (this.blockedIn === "create_plan" && !this.world.plan.context.ticket) this.finishCall(true);
       else if (this.run === "calling" && !this.blockedIn) this.nextCall();
       else if (this.run === "boundary" && this.summary && this.aborted) this.summarized("cancelled");
       else if (this.run === "boundary" && !this.summary) this.nextTurn();

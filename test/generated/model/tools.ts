@@ -21,12 +21,13 @@ export const TOOLS = {
   },
   semantic_intent(model, { intent }) {
     if (intent === "verify") return model.send({ type: "semantic.verify", ticket: "call" });
+    // Whether an answer has anything to save depends on what the model has been shown before.
+    model.sure &&= !model.diskFull;
     model.send({ type: intent === "guess" ? "semantic.malformed" : "semantic.answered" });
     model.finishCall(false);
   },
   semantic_patch: (model, { summary }) => model.send({ type: "semantic.proposed", ticket: "call", summary, diff: "" }),
   create_plan(model, { content }) {
     model.send({ type: "plan.proposed", ticket: "call", draft: { content, check: null, path: "plan.md" } });
-    if (!model.dialog) model.finishCall(true);
   },
 };

@@ -30,7 +30,10 @@ export const asideMoves = {
       stage.inputBecomes = { action: "transform", text: "Rewritten." };
       await promote.perform(stage);
       await until(
-        () => stage.holding("main", "start").length > 0 || stage.unsaved || stage.look().saved?.aside.includes("held"),
+        () =>
+          stage.holding("main", "start", "compaction").length > 0 ||
+          stage.unsaved ||
+          stage.look().saved?.aside.includes("held"),
       );
       stage.inputBecomes = undefined;
     },

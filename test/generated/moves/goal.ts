@@ -14,8 +14,12 @@ export function goalStart({ limits, ...spec } = {}) {
   const whole = { ...NO_GOAL, id: "goal", objective: OBJECTIVE, limits: { ...NO_GOAL.limits, ...limits }, ...spec };
   return { type: "goal.start", spec: whole };
 }
-const startGoal = (options, spec) =>
-  command(`/goal ${OBJECTIVE} ${options}`, goalStart(spec), isUnlocked, { asks: true });
+
+function startGoal(options, spec) {
+  // A goal that replaces its twin is still a change to save.
+  const event = ({ world }) => goalStart({ ...spec, id: world.goal.context.id === "goal" ? "next" : "goal" });
+  return command(`/goal ${OBJECTIVE} ${options}`, event, isUnlocked, { asks: true });
+}
 
 const verdict = (passed) => ({
   passed,
@@ -84,7 +88,7 @@ export const goalMoves = {
     when: ({ status, checking }) => status.goal?.state === "paused" && !checking,
     predict(model) {
       model.sure &&= model.world.goal.context.check !== null;
-      model.send({ type: "goal.checked", id: "goal", verdict: verdict(true) });
+      model.send({ type: "goal.checked", id: model.world.goal.context.id, verdict: verdict(true) });
     },
     async perform(stage) {
       let ended = false;

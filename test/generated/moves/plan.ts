@@ -1,5 +1,5 @@
 import { call } from "../../../scripts/scripted/script.ts";
-import { isUnderWay, isUnlocked } from "../scene.ts";
+import { isHandingOff, isUnderWay, isUnlocked } from "../scene.ts";
 import { answer, command } from "./build.ts";
 import { goalStart } from "./goal.ts";
 
@@ -10,12 +10,13 @@ function choose(choice, taken = false) {
   return {
     asks: choice !== "save",
     when: ({ dialog }) => dialog === "plan",
-    predict(model) {
+    predict(model, scene) {
       const { ticket, draft } = model.world.plan.context;
       model.dialog = null;
       if (choice === "keep") return model.send({ type: "plan.declined", ticket, draft, feedback: "Shorter." });
       model.send({ type: "plan.approved", ticket, draft, choice });
-      if (taken) model.send({ type: "plan.proposed", ticket, draft });
+      if (["goal", "fresh"].includes(choice) && isHandingOff(scene)) model.send({ type: "plan.failed", ticket });
+      else if (taken) model.send({ type: "plan.proposed", ticket, draft });
       else model.send({ type: "plan.saved", ticket, choice, spec: goalStart().spec });
     },
     async perform(stage) {
