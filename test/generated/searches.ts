@@ -100,7 +100,11 @@ export const SEARCHES = [
   ),
   search("chat → /goal → an extension slows the next start → promote → text", 2, "the run starts | /goal pause"),
   search("chat → /goal → promote → provider overloaded", 2, "time passes | text | /goal pause"),
-  search("chat", 2, "promote, rewritten by an extension | text | provider refuses"),
+  search(
+    "chat",
+    2,
+    "promote, rewritten by an extension | promote, swallowed by an extension, and prompt | text | provider refuses",
+  ),
   search(
     "chat → /handoff → promote",
     3,

@@ -64,6 +64,7 @@ export class Stage {
   // What the user or another extension has arranged.
   slowStart = false;
   slowEnd = false;
+  /** For the next input only. */
   inputBecomes = undefined;
   diskFull = false;
   typingAhead = false;
@@ -139,7 +140,12 @@ export class Stage {
       this.pi.session.clearQueue();
       return { block: true, terminate: true };
     });
-    api.on("input", ({ text }) => (text.startsWith("/") ? undefined : this.inputBecomes));
+    api.on("input", ({ text }) => {
+      if (text.startsWith("/")) return;
+      const result = this.inputBecomes;
+      this.inputBecomes = undefined;
+      return result;
+    });
   };
 
   async start({ sessionFile, autoResume = false } = {}) {

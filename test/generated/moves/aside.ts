@@ -1,6 +1,7 @@
 import { isWaiting } from "../scene.ts";
 import { until } from "../stage.ts";
 import { always } from "./build.ts";
+import { prompt } from "./conversation.ts";
 
 const promote = {
   asks: true,
@@ -17,25 +18,37 @@ const promote = {
   },
 };
 
+/** Another extension's `input` hook meets the answer on its way to Pi. */
+async function promoteThrough(stage, result) {
+  stage.inputBecomes = result;
+  await promote.perform(stage);
+  await until(() => !stage.inputBecomes || stage.unsaved || stage.look().saved?.aside.includes("held"));
+  stage.inputBecomes = undefined;
+}
+
+const goesAtOnce = (scene) => scene.idle && !isWaiting(scene) && scene.status.queue === 0;
+
 export const asideMoves = {
   promote,
   "promote, rewritten by an extension": {
-    ...promote,
-    when: (scene) => scene.idle && !isWaiting(scene) && scene.status.queue === 0,
+    asks: true,
+    when: goesAtOnce,
     predict(model) {
       promote.predict(model);
-      model.opening = { typed: "Rewritten." };
+      model.opening = { ...model.opening, typed: "Rewritten." };
+    },
+    perform: (stage) => promoteThrough(stage, { action: "transform", text: "Rewritten." }),
+  },
+  "promote, swallowed by an extension, and prompt": {
+    asks: true,
+    when: goesAtOnce,
+    predict(model) {
+      promote.predict(model);
+      prompt.predict(model);
     },
     async perform(stage) {
-      stage.inputBecomes = { action: "transform", text: "Rewritten." };
-      await promote.perform(stage);
-      await until(
-        () =>
-          stage.holding("main", "start", "compaction").length > 0 ||
-          stage.unsaved ||
-          stage.look().saved?.aside.includes("held"),
-      );
-      stage.inputBecomes = undefined;
+      await promoteThrough(stage, { action: "handled" });
+      await prompt.perform(stage);
     },
   },
 };
