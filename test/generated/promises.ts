@@ -12,6 +12,7 @@ const WRITERS = ["write", "edit", "bash"];
 export function watchPromises(stage) {
   let halted = true;
   let toolsChanged = false;
+  let compactsInMode = false;
   const usual = [];
   let [seen, scratch] = [0, null];
 
@@ -47,7 +48,10 @@ export function watchPromises(stage) {
     }
     scratch = written;
     toolsChanged ||= move.changesTools;
-    if (!toolsChanged && [was, is].every(({ plan, semantic }) => plan === "off" && semantic === "off")) {
+    const inMode = compactsInMode || [was, is].some(({ plan, semantic }) => plan !== "off" || semantic !== "off");
+    // After an overflow Pi repeats the request with the system prompt that it had, even if the mode has ended since.
+    compactsInMode = inMode && after.summary === "compaction";
+    if (!toolsChanged && !inMode) {
       usual.push(...requests.map(({ system, tools }) => ({ system, tools })));
       expect(usual.at(-1), "the cached prefix stays as it is").toEqual(usual[0]);
     }
