@@ -34,6 +34,14 @@ test("a goal that takes over a run just as it starts gives the model its objecti
   expect(stage.requests[0].body).toContain("Mend the cart");
 });
 
+test.each([
+  ["the disk fills", "choose save, the path taken"],
+  ["/handoff", "choose fresh"],
+])("plan mode stays locked after %s → %s", async (...last) => {
+  const { acknowledged } = await replay(modelAfter(["chat", "/plan", "prompt", "propose a plan", ...last]).moves);
+  expect(acknowledged.at(-1).status).toMatchObject({ plan: "planning", goal: null });
+});
+
 if (LONG) test.each(named(everyPath()))("every edge: %s", async (_name, moves) => void (await replay(moves)));
 
 test.each(Object.entries(UNPRODUCIBLE))("at the runner, since Pi cannot produce it: %s", async (id, entry) => {

@@ -15,6 +15,8 @@ function choose(choice, taken = false) {
       model.dialog = null;
       if (choice === "keep") return model.send({ type: "plan.declined", ticket, draft, feedback: "Shorter." });
       model.send({ type: "plan.approved", ticket, draft, choice });
+      // An approval that could not be saved writes nothing.
+      if (!model.world.plan.context.ticket) return;
       if (["goal", "fresh"].includes(choice) && isHandingOff(scene)) model.send({ type: "plan.failed", ticket });
       else if (taken) model.send({ type: "plan.proposed", ticket, draft });
       else model.send({ type: "plan.saved", ticket, choice, spec: goalStart().spec });
