@@ -12,7 +12,7 @@ const WRITERS = ["write", "edit", "bash"];
 export function watchPromises(stage) {
   let halted = true;
   let toolsChanged = false;
-  let compactsInMode = false;
+  let leftMidRun = false;
   const usual = [];
   let [seen, scratch] = [0, null];
 
@@ -48,13 +48,13 @@ export function watchPromises(stage) {
     }
     scratch = written;
     toolsChanged ||= move.changesTools;
-    const inMode = compactsInMode || [was, is].some(({ plan, semantic }) => plan !== "off" || semantic !== "off");
-    // After an overflow Pi repeats the request with the system prompt that it had, even if the mode has ended since.
-    compactsInMode = inMode && after.summary === "compaction";
+    const inMode = [was, is].some(({ plan, semantic }) => plan !== "off" || semantic !== "off");
     if (!toolsChanged && !inMode) {
-      usual.push(...requests.map(({ system, tools }) => ({ system, tools })));
+      usual.push(...requests.map(({ system, tools }) => ({ system, tools })).slice(leftMidRun ? 1 : 0));
       expect(usual.at(-1), "the cached prefix stays as it is").toEqual(usual[0]);
     }
+    // Pi follows a failed request with the system prompt that it had, even if the mode has ended since.
+    leftMidRun = !after.idle && (inMode || (leftMidRun && requests.length === 0));
 
     if (after.talked && !stage.unsaved)
       expect(gist(statusOf(fromRecord(recordOf(linesOf(stage.file), stage.leaf)))), "what is shown is saved").toEqual(

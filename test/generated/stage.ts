@@ -39,8 +39,9 @@ export function recordOf(lines, leaf) {
   return branch.filter(isJournalEntry).reduce((record, { data }) => applyEntry(record, data), blankRecord());
 }
 
-function kindOf({ tools, system, last }) {
-  if (/side chat/.test(system) || /^This is a side question/.test(last)) return "side";
+function kindOf({ tools, system, messages }) {
+  if (/side chat/.test(system) || messages.some(({ text }) => text.startsWith("This is a side question")))
+    return "side";
   if (tools.length > 0) return "main";
   return /handoff documents/.test(system) ? "handoff" : "compaction";
 }
