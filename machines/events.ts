@@ -35,8 +35,8 @@ type HostEvent =
   | { type: "fault"; message: string }
   | { type: "run.started" }
   | { type: "user.escaped" }
-  /** A message that the user typed has reached the model. */
-  | { type: "user.message"; text: string }
+  /** A message that the user typed has reached the model. A `late` one came in a run that we had aborted. */
+  | { type: "user.message"; text: string; late?: boolean }
   | { type: "usage.spent"; tokens: number; cost: number; answered: boolean }
   | { type: "dialog.opened"; question: string }
   | { type: "dialog.closed" };

@@ -40,7 +40,8 @@ export function listenToRuns({ pi, workflows, settings }: App): RunListener {
   pi.on("message_end", ({ message }) => {
     if (message.role === "user") {
       const text = contentText(message.content);
-      if (own === undefined || !text.includes(own)) workflows.send({ type: "user.message", text });
+      const late = workflows.world().turn.matches("stopping");
+      if (own === undefined || !text.includes(own)) workflows.send({ type: "user.message", text, late });
       else own = undefined;
     } else if (message.role === "assistant") {
       last = message;

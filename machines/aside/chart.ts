@@ -57,6 +57,7 @@ export const asideChart = setup({
     isFirst: ({ context, event }) => undelivered(context)[0]?.id === narrow(event, "aside.delivered").id,
     isEmpty: ({ context }) => undelivered(context).length === 0,
     granted: ({ event }) => narrow(event, "turn.granted").to === "aside",
+    typedSince: ({ event }) => !narrow(event, "user.message").late,
     byHandoff: ({ event }) => narrow(event, "restored").cause === "handoff",
   },
   actions: {
@@ -125,7 +126,7 @@ export const asideChart = setup({
         held: {
           description: "Nothing is sent until the work goes on.",
           initial: "stopped",
-          on: { "user.message": "ready", "work.started": "ready" },
+          on: { "user.message": { guard: "typedSince", target: "ready" }, "work.started": "ready" },
           states: {
             stopped: { description: "The work stopped, or the session was opened again." },
             failed: {

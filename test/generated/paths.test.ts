@@ -42,6 +42,11 @@ test.each([
   expect(acknowledged.at(-1).status).toMatchObject({ plan: "planning", goal: null });
 });
 
+test("steering that was typed before a pause does not release a side answer", async () => {
+  const { stage } = await replay(modelAfter(["chat", "/goal", "promote", "question", "steer", "/goal pause"]).moves);
+  expect(stage.requests.filter(({ kind }) => kind === "main")).toHaveLength(2);
+});
+
 if (LONG) test.each(named(everyPath()))("every edge: %s", async (_name, moves) => void (await replay(moves)));
 
 test.each(Object.entries(UNPRODUCIBLE))("at the runner, since Pi cannot produce it: %s", async (id, entry) => {

@@ -165,7 +165,7 @@ export class Model {
 
   ask({ typed, asUser } = {}) {
     this.send({ type: "request.starting", canReport: this.canReport });
-    if (typed) this.send({ type: "user.message", text: typed });
+    if (typed) this.send({ type: "user.message", text: typed, late: this.world.turn.matches("stopping") });
     if (typed || asUser) this.messages++;
     if (asUser?.startsWith("promoted ")) this.send({ type: "aside.delivered", id: asUser.split(" ")[1] });
     this.run = "asking";
