@@ -77,7 +77,9 @@ export function createBriefing({ pi, workflows }: App): Briefing {
     // But this way Pi adds it only after the current turn, so one request may have to borrow it.
     const stopLending = pi.on("context", ({ messages }) => {
       if (messages.some((sent) => sent.role === "custom" && sent.content === brief.content)) return;
-      return { messages: [...messages, { role: "custom", ...brief, timestamp: Date.now() }] };
+      // A user's message stays last, or a side question would seem to have been overtaken.
+      const at = messages.at(-1)?.role === "user" ? -1 : messages.length;
+      return { messages: messages.toSpliced(at, 0, { role: "custom", ...brief, timestamp: Date.now() }) };
     });
     // Not at the first use, which may be by a side chat.
     const stopWatching = pi.on("message_end", ({ message }) => void (message.role === "assistant" && release()));

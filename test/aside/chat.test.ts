@@ -196,3 +196,13 @@ describe("/side", () => {
     await asked(pi, "/side Hello?", "Hi again.");
   });
 });
+
+test("a brief that is on loan does not follow a side question", async () => {
+  const pi = await startHost({ script: [hang, say("Far.")] });
+  void pi.type("Work");
+  await pi.requested(1);
+  await pi.type("/plan");
+  await pi.type("/btw How far?");
+  await pi.requested(2);
+  expect(pi.requests[1].last).toContain("How far?");
+});
