@@ -51,6 +51,9 @@ export function fromRecord(record: StateRecord): World {
       .split(".")
       .reduceRight<StateValue | null>((child, parent) => (child ? { [parent]: child } : parent), null);
     world[name] = (charts[name] as AnyStateMachine).resolveState({ value: value ?? "", context });
+    // XState takes a name such as `constructor` for a state.
+    if (!`${stateName(world[name].value)}.`.startsWith(`${state}.`))
+      throw new Error(`the ${name} has no state ${state}`);
   }
   return world as World;
 }

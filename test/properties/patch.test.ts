@@ -105,5 +105,5 @@ test("any entry at all is either read or reported, and the goal before it is not
     expect(world.goal.context.notes.filter(Boolean)).toHaveLength(world.goal.context.notes.length);
     if (spoilt?.v !== 1) expect(damage).not.toBeNull();
   });
-  fc.assert(property, runs(1000));
+  fc.assert(property, { ...runs(1000), examples: [[{ v: 1, set: { "goal.state": "constructor" } }]] });
 });
