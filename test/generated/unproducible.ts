@@ -3,7 +3,7 @@ import { Runner } from "../../effects/runner.ts";
 import { statesOf } from "./scene.ts";
 import { recordOf } from "./stage.ts";
 
-/** The transitions that Pi cannot be made to take. Each is sent to a runner by hand, and judged by what that saves and does. */
+/** The transitions that Pi cannot be made to take. Each is sent straight to a runner, and judged by what that saves and does. */
 export const UNPRODUCIBLE = {
   "compaction.due: compaction.started": {
     reason: "Pi ends the turn before it compacts, and the turn's end leaves `due`.",
