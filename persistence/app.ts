@@ -127,3 +127,9 @@ export interface App {
   /** Shows plain text in any mode. Without a UI, "info" goes to stdout in print mode and the rest to stderr. */
   notify(ctx: ExtensionContext, text: string, level?: NoticeLevel): void;
 }
+
+/** What a copy of this package announces before it loads. One that is already running marks it as spare. */
+export interface Copy {
+  root: string;
+  spare: boolean;
+}

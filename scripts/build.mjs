@@ -9,7 +9,7 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const APART = { "@statelyai/inspect": "./inspect.cjs", unbash: "./unbash.cjs", "proper-lockfile": "./lockfile.cjs" };
 
 // One function-wrapped CommonJS file: Node loads it natively, so Pi's Babel never sees it,
-// and index.ts hands it the host's own modules instead of letting it load a second copy.
+// and effects/start.ts hands it the host's own modules instead of letting it load a second copy.
 const extension = build({
   entryPoints: [join(root, "extension.ts")],
   outfile: join(root, "dist/statecraft.cjs"),
@@ -34,6 +34,15 @@ const extension = build({
     js: "module.exports = (function (require) { const module = { exports: {} }; const exports = module.exports;",
   },
   footer: { js: "return module.exports; });" },
+  logLevel: "warning",
+});
+
+const start = build({
+  entryPoints: [join(root, "effects/start.ts")],
+  outfile: join(root, "dist/start.cjs"),
+  bundle: true,
+  platform: "node",
+  define: { "import.meta.dirname": "__dirname" },
   logLevel: "warning",
 });
 
@@ -68,4 +77,4 @@ const page = build({
   logLevel: "warning",
 });
 
-await Promise.all([extension, ...libraries, machines, page]);
+await Promise.all([extension, start, ...libraries, machines, page]);

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { OLDEST_PI } from "../index.ts";
+import { OLDEST_PI } from "../effects/start.ts";
 import manifest from "../package.json" with { type: "json" };
 import { copyWorkingTree } from "./working-copy.ts";
 

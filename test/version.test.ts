@@ -2,7 +2,7 @@ import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { getPackageDir } from "@earendil-works/pi-coding-agent";
 import { expect, test } from "vitest";
-import { OLDEST_PI } from "../index.ts";
+import { OLDEST_PI } from "../effects/start.ts";
 import { writeFiles } from "../scripts/scripted/sandbox.ts";
 import { say } from "../scripts/scripted/script.ts";
 import { startCli } from "./support/cli.ts";

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { OLDEST_PI } from "../../index.ts";
+import { OLDEST_PI } from "../../effects/start.ts";
 import { packageRoot } from "../../persistence/resources.ts";
 import { piCli } from "../../scripts/scripted/sandbox.ts";
 import { say } from "../../scripts/scripted/script.ts";

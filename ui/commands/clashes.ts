@@ -1,6 +1,6 @@
 import type { ExtensionAPI, SlashCommandInfo, SourceInfo } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteProvider } from "@earendil-works/pi-tui";
-import type { Command } from "../../persistence/app.ts";
+import type { Command, Copy } from "../../persistence/app.ts";
 import { packageRoot } from "../../persistence/resources.ts";
 import { notify } from "../notify.ts";
 
@@ -8,12 +8,6 @@ import { notify } from "../notify.ts";
 // so ours are known by their descriptions.
 
 type Commands = ReadonlyMap<string, Command>;
-
-/** What index.ts announces before it loads. A copy that is already running marks it as spare. */
-export interface Copy {
-  root: string;
-  spare: boolean;
-}
 
 function plainName(invocation: string): string {
   return invocation.replace(/:\d+$/, "");
