@@ -1,28 +1,46 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { packageRoot } from "../../persistence/resources.ts";
 import { say } from "../scripted/script.ts";
-import { MODES, type Mode, type Reading, withBench } from "./pi.ts";
+import { type Launch, MODES, type Mode, type Reading, withBench } from "./pi.ts";
 import { median, printTable, signed } from "./table.ts";
 
-const PAIRS = { warm: 11, cold: 5 };
+const ROUNDS = { warm: 21, cold: 7 };
+const EMPTY = ["-e", "empty.ts"];
+const RESOURCES = Object.entries({ skill: "skills", "prompt-template": "prompts", theme: "themes" }).flatMap(
+  ([flag, folder]) => [`--${flag}`, join(packageRoot, "resources", folder)],
+);
 
-/** Until Pi takes input; in print mode, a whole run of one prompt. */
-function pairs(mode: Mode, cache: keyof typeof PAIRS): Promise<[bare: Reading, ours: Reading][]> {
-  return withBench({}, async ({ script, env, root, run }) => {
+/** The first two show what Pi itself spends on loading any package like ours. */
+const LOADED: [name: string, launch: Omit<Launch, "mode">][] = [
+  ["An empty extension", { bare: true, args: EMPTY }],
+  ["That, with our skills, prompts and themes", { bare: true, args: [...EMPTY, ...RESOURCES] }],
+  ["pi-statecraft", { bare: false }],
+];
+
+/** Each round reads bare Pi, then each of `LOADED`: when Pi takes input, or in print mode after one prompt. */
+function rounds(mode: Mode, cache: keyof typeof ROUNDS): Promise<Reading[][]> {
+  return withBench({ files: { "empty.ts": "export default () => {};" } }, async ({ script, env, root, run }) => {
     script.otherwise = say("Hello.");
-    const start = async (bare: boolean): Promise<Reading> => {
-      // Node's compile cache and Pi's cache of compiled extensions both live in the temporary folder.
-      if (cache === "cold") env.TMPDIR = mkdtempSync(join(root, "tmp-"));
-      const { ready, end } = await run({ mode, bare, collect: true }, mode === "print" ? [["Hi", "Hello."]] : []);
-      return ready ?? end;
-    };
+    async function round(mode: Mode): Promise<Reading[]> {
+      const readings = [];
+      for (const launch of [{ bare: true }, ...LOADED.map(([, launch]) => launch)]) {
+        // Node's compile cache and Pi's cache of compiled extensions both live in the temporary folder.
+        if (cache === "cold" || !env.TMPDIR) env.TMPDIR = mkdtempSync(join(root, "tmp-"));
+        const { ready, end } = await run(
+          { ...launch, mode, collect: true },
+          mode === "print" ? [["Hi", "Hello."]] : [],
+        );
+        readings.push(ready ?? end);
+      }
+      return readings;
+    }
     // Only a Pi that exits in order writes its compile cache.
-    env.TMPDIR = mkdtempSync(join(root, "tmp-"));
-    await run({ mode: "print", bare: false, collect: true }, [["Hi", "Hello."]]);
-    const readings: [Reading, Reading][] = [];
-    for (let pair = 0; pair < PAIRS[cache]; pair++) readings.push([await start(true), await start(false)]);
-    return readings;
+    await round("print");
+    const all = [];
+    while (all.length < ROUNDS[cache]) all.push(await round(mode));
+    return all;
   });
 }
 
@@ -44,22 +62,22 @@ function atRest(bare: boolean): Promise<number> {
 export async function benchStartup(): Promise<void> {
   const rows = [];
   for (const mode of MODES) {
-    const [warm, cold] = [await pairs(mode, "warm"), await pairs(mode, "cold")];
-    const added = (readings: typeof warm, key: keyof Reading): number =>
-      median(readings.map(([bare, ours]) => ours[key] - bare[key]));
-    rows.push([
-      mode,
-      `${median(warm.map(([bare]) => bare.cpuMs)).toFixed(0)} ms`,
-      signed(added(warm, "cpuMs"), "ms"),
-      signed(added(cold, "cpuMs"), "ms"),
-      signed(added(warm, "rssMb"), "MB", 1),
-      signed(added(warm, "heapMb"), "MB", 1),
-    ]);
+    const [warm, cold] = [await rounds(mode, "warm"), await rounds(mode, "cold")];
+    const figures = (index: number): number[] =>
+      (
+        [
+          [warm, "cpuMs"],
+          [cold, "cpuMs"],
+          [warm, "rssMb"],
+        ] as const
+      ).map(([all, key]) =>
+        median(all.map((round) => (round[index]?.[key] ?? Number.NaN) - (index && (round[0]?.[key] ?? Number.NaN)))),
+      );
+    rows.push([mode, "Bare Pi", ...figures(0).map((figure) => figure.toFixed(0))]);
+    for (const [index, [name]] of LOADED.entries())
+      rows.push(["", name, ...figures(index + 1).map((figure) => signed(figure, "").trim())]);
   }
-  printTable("Start-up", [
-    ["Mode", "Bare Pi's CPU, warm", "Ours, warm", "Ours, cold", "Resident memory", "Heap"],
-    ...rows,
-  ]);
+  printTable("Start-up", [["Mode", "Loaded", "Warm, CPU ms", "Cold, CPU ms", "Resident MB"], ...rows]);
   console.log(
     `\nCPU in 3 s at rest in the TUI: ${(await atRest(false)).toFixed(1)} ms; bare Pi ${(await atRest(true)).toFixed(1)} ms.`,
   );
