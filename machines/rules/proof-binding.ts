@@ -23,12 +23,11 @@ const FLAG = String.raw`(?:-[kmtp]|-run|--(?:filter|grep|package|project|test)) 
 const ARGUMENT = `(?:-- )?(?:${FLAG}|${PATH})`;
 const KNOWN = String.raw`(?:${KNOWN_COMMANDS.join("|")})(?![\w-])(?: (?:${ARGUMENT}))*`;
 /** It may be a list item, or in bold. */
-const COMMAND = new RegExp(String.raw`^(?:[-*•] +)?\**(?:\x60([^\x60\n]+)\x60|["'“‘]?(${KNOWN})["'”’]?)\**`);
-const VERIFIED_BY = /(?<!(?:not|never|n['’]t) (?:be )?)\bverified\s+by[:*]*\s+(?:running\s+)?/gi;
-const JOINER = /^(?:,? and |, | ?&& ?)/;
-const NEXT_ITEM = /^[,;]? *\n *(?=[-*•] )/;
+const COMMAND = new RegExp(String.raw`^(?:[-*•]\s+)?\**(?:\x60([^\x60\n]+)\x60|["'“‘]?(${KNOWN})["'”’]?)\**`);
+const VERIFIED_BY = /(?<!(?:not|never|n['’]t) (?:be )?)\bverified\s+by[:*]*(?:\s+running:?)?(?=\s)/i;
+const JOINER = /^(?:,? +and +|, +| *&& *)/;
 /** Where a line that ends there has only been wrapped. */
-const WRAP = /(?<=,|\band|&&|\b(?:npm|pnpm|yarn|bun|run|cargo|go|make)) *\n *(?![-*•] )|\n *(?=and )|\u00a0/g;
+const WRAP = /(?<=,|\band|&&|\b(?:npm|pnpm|yarn|bun|run|cargo|go|make)) *\n(?!\s*[-*•]\s) *|\n *(?=and )|\u00a0/g;
 
 export interface NamedCheck {
   command: string;
@@ -36,24 +35,35 @@ export interface NamedCheck {
   program: string | null;
 }
 
-/** The commands after "verified by", in order. */
-export function namedChecks(objective: string): NamedCheck[] {
+/** The commands that a text begins with. */
+function leadingChecks(text: string): NamedCheck[] {
   const checks: NamedCheck[] = [];
-  for (const phrase of objective.matchAll(VERIFIED_BY)) {
-    let rest = objective.slice(phrase.index + phrase[0].length).replace(WRAP, " ");
-    for (let match = COMMAND.exec(rest); match; match = COMMAND.exec(rest)) {
-      const [whole, backticked, known = ""] = match;
-      const command = (backticked ?? known).trim();
-      const program = backticked ? (/^(?:\w+=\S*\s+)*\(?\s*(\S*)/.exec(command)?.[1] ?? "") : null;
-      checks.push({ command, program });
-      rest = rest.slice(whole.length);
-      // Only a list that begins after the phrase is a list of checks.
-      const joiner = JOINER.exec(rest) ?? (/^[-*•] /.test(whole) ? NEXT_ITEM.exec(rest) : null);
-      if (!joiner) break;
-      rest = rest.slice(joiner[0].length);
-    }
+  let rest = text.trimStart();
+  for (let match = COMMAND.exec(rest); match; match = COMMAND.exec(rest)) {
+    const [whole, backticked, known = ""] = match;
+    const command = (backticked ?? known).trim();
+    const program = backticked ? (/^(?:\w+=\S*\s+)*\(?\s*(\S*)/.exec(command)?.[1] ?? "") : null;
+    checks.push({ command, program });
+    rest = rest.slice(whole.length);
+    if (!JOINER.test(rest)) break;
+    rest = rest.replace(JOINER, "");
   }
   return checks;
+}
+
+/** The items of the list that a text begins with, or else the text. An outer list's items are other work. */
+function itemsOf(text: string): string[] {
+  const lines = text.split("\n").filter((line) => line.trim());
+  const [bullet, indent] = /^(\s*)[-*•]\s/.exec(lines[0] ?? "") ?? [];
+  if (!bullet) return [text];
+  const end = lines.findIndex((line) => !line.startsWith(bullet) && line.search(/\S/) <= (indent?.length ?? 0));
+  return lines.slice(0, end < 0 ? undefined : end).filter((line) => line.startsWith(bullet));
+}
+
+/** The commands after "verified by", in order. */
+export function namedChecks(objective: string): NamedCheck[] {
+  const text = objective.replaceAll("\r\n", "\n").replace(WRAP, " ");
+  return text.split(VERIFIED_BY).slice(1).flatMap(itemsOf).flatMap(leadingChecks);
 }
 
 const QUOTED = String.raw`\x60([^\x60\n]+)\x60|"([^"\n]+)"|'([^'\n]+)'|“([^”\n]+)”|‘([^’\n]+)’`;

@@ -22,6 +22,7 @@ test.each([
   ["verified by `sh check.sh`", "sh check.sh must pass"],
   ["verified by `no-such-program --all`", "Proof: none"],
   ["verified by a careful review", "Proof: none"],
+  ["verified by:\n- `true` passes\n- `sh check.sh` passes", "Proof: true && sh check.sh must pass."],
   ["verified by npm test --check “sh check.sh”", "Proof: sh check.sh must pass."],
 ])("%s gives: %s", async (words, proof) => {
   const pi = await startHost({ files: project, script: [ask] });
