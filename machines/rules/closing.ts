@@ -16,7 +16,7 @@ const NOTHING_LEFT =
 const HEDGED =
   /\b(?:not|never|almost|nearly|partly|partially|mostly|half|until|once|when|if|after|before|except|but|so far|for now)\b|n't\b|\b(?:for|in|on|of|with) (?:this|that|the (?:first|second|third|current)) \w+|\b(?:step|phase|part|stage|task) \d/;
 const MORE_TO_DO =
-  /\b(?:next(?:,|:| up\b| i\b| step)|now (?:i'll|i will|on to|moving)|i(?:'ll| will) (?:now|next|continue)|moving on|still (?:need|have|fail|to do)|remaining(?: \w+)?(?::|$)|(?:todo|to do|pending):|let me (?!know)|(?:is|are) (?:still )?failing|not (?:yet )?(?:done|finished|complete)|(?:\d+|some|two|three) \w+ remain)/;
+  /\b(?:next(?:,|:| up\b| i\b| step)|now (?:i'll|i will|on to|moving)|i(?:'ll| will) (?:now|next|continue)|moving on|still (?:need|have|fail|to do)|(?<!\b(?:no|nothing)(?: else| more| left)? )(?:remaining(?: \w+)?(?::|$)|(?:todo|to do|pending):)|let me (?!know)|(?<!\b(?:no \w+|none|nothing) )(?:is|are) (?:still )?failing|not (?:yet )?(?:done|finished|complete)|(?:\d+|some|two|three) \w+ remain)/;
 
 /** As in "3 of 10" or "3/10". */
 const isPartial = (sentence: string): boolean =>
@@ -25,7 +25,7 @@ const isPartial = (sentence: string): boolean =>
 const GO_AHEAD =
   /\b(?:shall|should|may|can|want|like|ready|ok(?:ay)?)\b.*\b(?:continue|proceed|go on|go ahead|carry on|keep going|move on|next (?:step|one|file|part))\b|^(?:continue|proceed|go on|keep going)\b/;
 const HIGH_IMPACT =
-  /\b(?:delet|drop|remov|push|deploy|publish|commit|merg|releas|overwrit|wip|prod\b|production|rm\b|reset|truncat)\w*/;
+  /\b(?:delet|drop|remov|push|deploy|publish|commit|merg|releas|overwrit|wip|prod\b|production|rm\b|reset|truncat)\w*/i;
 const ASKS_TO_CHOOSE =
   /\b(?:please (?:choose|pick|confirm|decide|provide|specify|clarify)|(?:let me know|tell me) (?:which|whether|what|how you)|i need (?:your|you to)|(?:waiting for|awaiting) your)\b/;
 const PLEASANTRY = /\b(?:anything else|any (?:other |more )?questions)\b/;
