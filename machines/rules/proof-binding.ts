@@ -26,6 +26,7 @@ const KNOWN = String.raw`(?:${KNOWN_COMMANDS.join("|")})(?![\w-])(?: (?:${ARGUME
 const COMMAND = new RegExp(String.raw`^(?:[-*•]\s+)?\**(?:\x60([^\x60\n]+)\x60|["'“‘]?(${KNOWN})["'”’]?)\**`);
 const VERIFIED_BY = /(?<!(?:not|never|n['’]t) (?:be )?)\bverified\s+by[:*]*(?:\s+running:?)?(?=\s)/i;
 const JOINER = /^(?:,? +and +|, +| *&& *)/;
+const LIST_NUMBER = /^([ \t]*)\d+[.)](?=\s)/gm;
 /** Where a line that ends there has only been wrapped. */
 const WRAP = /(?<=,|\band|&&|\b(?:npm|pnpm|yarn|bun|run|cargo|go|make)) *\n(?!\s*[-*•]\s) *|\n *(?=and )|\u00a0/g;
 
@@ -62,7 +63,7 @@ function itemsOf(text: string): string[] {
 
 /** The commands after "verified by", in order. */
 export function namedChecks(objective: string): NamedCheck[] {
-  const text = objective.replaceAll("\r\n", "\n").replace(WRAP, " ");
+  const text = objective.replaceAll("\r\n", "\n").replace(LIST_NUMBER, "$1-").replace(WRAP, " ");
   return text.split(VERIFIED_BY).slice(1).flatMap(itemsOf).flatMap(leadingChecks);
 }
 

@@ -20,6 +20,8 @@ test.each([
     "Verified by running:\r\n\t- npm test, and\r\n\r\n\t- pytest and tox\r\n\t- ctest",
     ["npm test", "pytest", "tox", "ctest"],
   ],
+  ["Verified by:\n1. npm test\n2) `./lint.sh`", ["npm test", "./lint.sh"]],
+  ["1. Fix it, verified by npm test\n2. `git push`", ["npm test"]],
   ["verified by npm test  and\r\npytest", ["npm test", "pytest"]],
   ["verified by go test ./... passing", ["go test ./..."]],
   ["verified by pytest tests/test_cart.py -x.", ["pytest tests/test_cart.py -x"]],
