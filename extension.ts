@@ -79,7 +79,7 @@ export function statecraft(pi: ExtensionAPI): void {
   const shellGuard = registerGuard(app);
   runner.handlers = {
     ...turnHandlers(app, runs, afterSettling),
-    ...createReportTool(app, runs),
+    ...createReportTool(app),
     ...goalEffects(goals, briefing),
     ...compactionEffects(app, runs, briefing),
     ...handoffEffects(app),

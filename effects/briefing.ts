@@ -30,6 +30,8 @@ export interface Briefing {
   add(name: string, topic: Topic): void;
   /** Brings the model up to date by the next request, in a run or out of one. */
   sync(ctx: ExtensionContext): void;
+  /** The same, only during a run: the next one is briefed as it starts. */
+  syncRun(ctx: ExtensionContext): void;
   /** The same, when a compaction has just dropped what it was told. */
   afterCompaction(ctx: ExtensionContext): void;
   /** Sends a text with the next run, unless the model has had it since the last compaction. */
@@ -90,6 +92,10 @@ export function createBriefing({ pi, workflows }: App): Briefing {
     workflows.scope().signal.addEventListener("abort", release, { once: true });
   }
 
+  function syncRun(ctx: ExtensionContext): void {
+    if (workflows.world().turn.matches("running")) sync(ctx);
+  }
+
   workflows.subscribe((_ctx, { event }) => {
     if (event.type === "restored") told = undefined;
   });
@@ -100,10 +106,10 @@ export function createBriefing({ pi, workflows }: App): Briefing {
   return {
     add: (name, topic) => void topics.set(name, topic),
     sync,
+    syncRun,
     afterCompaction(ctx) {
       told = {};
-      // Otherwise the next run is briefed as it starts.
-      if (workflows.world().turn.matches("running")) sync(ctx);
+      syncRun(ctx);
     },
     once(name, text) {
       const key = (): string => {

@@ -8,7 +8,7 @@ import { Goal } from "../machines/goal/context.ts";
 import { Handoff } from "../machines/handoff/chart.ts";
 import { Plan } from "../machines/plan/chart.ts";
 import { Semantic } from "../machines/semantic/chart.ts";
-import { type ChartName, charts, initialWorld, type World } from "../machines/world.ts";
+import { type ChartName, chartNames, charts, initialWorld, type World } from "../machines/world.ts";
 
 // The saved form of the charts: each one's state by name, beside its context. Never XState's own snapshot.
 
@@ -35,10 +35,17 @@ export function stateName(value: StateValue): string {
     .join();
 }
 
-export function toRecord(world: World): StateRecord {
+/** Each chart's state by name, beside its context. */
+export type Charts = Record<string, { state: string }>;
+
+export function chartsOf(world: World, names: ChartName[] = chartNames): Charts {
   return Object.fromEntries(
-    SAVED.map((name) => [name, { state: stateName(world[name].value), ...world[name].context }]),
-  ) as StateRecord;
+    names.map((name) => [name, { state: stateName(world[name].value), ...world[name].context }]),
+  );
+}
+
+export function toRecord(world: World): StateRecord {
+  return chartsOf(world, SAVED) as StateRecord;
 }
 
 /** Throws if the record names a state that does not exist, or breaks a chart's schema. */

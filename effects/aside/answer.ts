@@ -10,6 +10,7 @@ import { clip } from "../../machines/rules/format.ts";
 import type { Scope } from "../../persistence/app.ts";
 import type { ChatName, Exchange } from "../../persistence/chats.ts";
 import { modelText } from "../../persistence/resources.ts";
+import { bill } from "../usage.ts";
 import { hooksOf } from "./hooks.ts";
 import { btwPrompt, sidePrompt } from "./prompt.ts";
 
@@ -72,8 +73,7 @@ export async function answer(pi: ExtensionAPI, scope: Scope, asking: Asking): Pr
     const response = await stream.result();
     const { usage, provider, stopReason } = response;
     asking.onCost(usage.cost.total);
-    if (usage.totalTokens > 0 && !scope.signal.aborted)
-      pi.appendUsage({ kind: chat, provider, model: response.model, usage });
+    if (!scope.signal.aborted) bill(pi, chat, { provider, id: response.model }, usage);
     if (signal.aborted || stopReason === "aborted") throw new Error(STOPPED);
     if (stopReason === "error") throw new Error(failureOf(response, chat, model.contextWindow));
     return response;

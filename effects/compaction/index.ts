@@ -8,9 +8,9 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../machines/rules/errors.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
+import { retryPolicy } from "../../persistence/pi-settings.ts";
 import type { Briefing } from "../briefing.ts";
 import type { RunListener } from "../listeners/run.ts";
-import { retryPolicy } from "../retry.ts";
 import { bill, spent } from "../usage.ts";
 import { listenToPiCompaction } from "./pi.ts";
 import { type Cut, cutOf, summarize } from "./summary.ts";

@@ -1,5 +1,6 @@
-import { type ExtensionContext, SettingsManager } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { App } from "../../persistence/app.ts";
+import { piCompaction } from "../../persistence/pi-settings.ts";
 
 export interface Thresholds {
   /** The context size, in tokens, at which we act; Infinity if we never do. */
@@ -12,9 +13,7 @@ export interface Thresholds {
 }
 
 export function thresholdsOf({ pi, settings, workflows }: App, { model }: ExtensionContext): Thresholds {
-  const { enabled, reserveTokens, keepRecentTokens } = SettingsManager.inMemory({
-    compaction: pi.getSettings().compaction,
-  }).getCompactionSettings(model);
+  const { enabled, reserveTokens, keepRecentTokens } = piCompaction(pi, model);
   const { autoCompaction } = settings.current;
   const { goal } = workflows.world();
   const window = model?.contextWindow || Number.POSITIVE_INFINITY;

@@ -1,10 +1,10 @@
 import { Decision, flawOf, REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
-import type { RunListener } from "../listeners/run.ts";
+import { toolsCalled } from "../response.ts";
 
 /** Declares `goal_update`. A call becomes an event, and waits for the effects `answer` and `release`. */
-export function createReportTool({ tool, workflows }: App, runs: RunListener): Handlers<"answer" | "release"> {
+export function createReportTool({ tool, workflows }: App): Handlers<"answer" | "release"> {
   let call: { answer?: string; text?: string; release(terminate: boolean): void } | undefined;
 
   tool({
@@ -19,7 +19,7 @@ export function createReportTool({ tool, workflows }: App, runs: RunListener): H
     // Some providers fill every optional field with null.
     prepareArguments: (args) =>
       Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null)) as Decision,
-    async execute(ticket, decision, signal) {
+    async execute(ticket, decision, signal, _onUpdate, ctx) {
       const flaw = flawOf(decision);
       const { goal, burst } = workflows.world();
       if (flaw && (goal.hasTag("in-turn") || burst.hasTag("in-turn")))
@@ -30,7 +30,7 @@ export function createReportTool({ tool, workflows }: App, runs: RunListener): H
       const cancel = (): void => resolve("cancelled");
       call = current;
       signal?.addEventListener("abort", cancel);
-      workflows.send({ type: "report", decision, ticket, alone: runs.lastCallWasAlone() });
+      workflows.send({ type: "report", decision, ticket, alone: toolsCalled(ctx).length === 1 });
       const released = await promise;
       signal?.removeEventListener("abort", cancel);
       call = undefined;

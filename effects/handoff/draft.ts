@@ -8,9 +8,9 @@ import {
 import { messageOf } from "../../machines/rules/errors.ts";
 import { redactSecrets } from "../../machines/rules/secrets.ts";
 import type { App, Scope } from "../../persistence/app.ts";
+import { retryPolicy } from "../../persistence/pi-settings.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { newestFirst } from "../../persistence/restore.ts";
-import { retryPolicy } from "../retry.ts";
 import { bill, spent } from "../usage.ts";
 
 /** Fewer than the usual four, so that code and CJK text fit too. */

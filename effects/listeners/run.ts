@@ -7,8 +7,6 @@ import { outcomeOf } from "./outcome.ts";
 export interface RunListener {
   /** Marks the next user message with this text as ours, so that it is not taken for steering. */
   expectOwn(text: string): void;
-  /** Whether the latest response made only one tool call. */
-  lastCallWasAlone(): boolean;
   /** True while the charts handle `agent_settled`. */
   isSettling(): boolean;
   /** Says what an abort that has just ended a run was for. Does nothing at any other time. */
@@ -68,6 +66,5 @@ export function listenToRuns({ pi, workflows, settings }: App): RunListener {
     expectOwn(text) {
       own = text;
     },
-    lastCallWasAlone: () => last?.content.filter(({ type }) => type === "toolCall").length === 1,
   };
 }

@@ -89,7 +89,7 @@ export function planEffects(
         const active = pi.getActiveTools();
         const lent = READ_ONLY.filter((name) => !active.includes(name) && gate.originOf(name) === "pi");
         workflows.request({ type: "plan.enter", task, lent: [...lent, ...inTheWay()] });
-        if (workflows.world().turn.matches("running")) briefing.sync(ctx);
+        briefing.syncRun(ctx);
       },
       reopen: () => proposeAgain(crypto.randomUUID(), workflows.scope()),
     },

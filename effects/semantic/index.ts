@@ -1,4 +1,3 @@
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { REPORT_TOOL } from "../../machines/decision.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
 import type { SemanticServices, ToolLook } from "../../persistence/modes.ts";
@@ -25,10 +24,6 @@ export function semanticEffects(
     const { createHost } = await import("./host.ts");
     host ??= createHost(app, guard, look, TOOLS);
     return host;
-  }
-
-  function tellRun(ctx: ExtensionContext): void {
-    if (workflows.world().turn.matches("running")) briefing.sync(ctx);
   }
 
   app.pi.on("session_start", (_event, ctx) => recoverPatches(app, ctx));
@@ -64,13 +59,13 @@ export function semanticEffects(
             `Semantic mode needs statecraft's ${missing.join(" and ")}. If you use --tools, add them there.`,
           );
         workflows.request({ type: "semantic.enter" });
-        tellRun(ctx);
+        briefing.syncRun(ctx);
         await gate.sync();
         return checkOf(workflows.world(), ctx.cwd);
       },
       leave(ctx) {
         workflows.send({ type: "semantic.leave" });
-        tellRun(ctx);
+        briefing.syncRun(ctx);
       },
     },
   };

@@ -1,7 +1,8 @@
 import { step } from "../../machines/orchestrator.ts";
 import { type Effect, initialWorld, type World, type WorldEvent } from "../../machines/world.ts";
+import { chartsOf } from "../../persistence/record.ts";
 import type { Source } from "../../ui/inspector/server.ts";
-import { chartsOf, Timeline } from "../../ui/inspector/timeline.ts";
+import { Timeline } from "../../ui/inspector/timeline.ts";
 import { SAMPLES, type SampleName, sample } from "../verify/samples.ts";
 
 interface Move {

@@ -97,7 +97,16 @@ test("a goal starts even if the plan was not the response's only call", async ()
   expect(host.requests[1].body).toContain("You are working on a goal");
 });
 
-test("a path that is taken during approval is left alone, and the next one needs its own approval", async () => {
+const noHardLinks = () =>
+  replaceInFs("linkSync", () => () => {
+    throw Object.assign(new Error("operation not permitted"), { code: "EPERM" });
+  });
+
+test.each([
+  ["with", () => {}],
+  ["without", noHardLinks],
+])("%s hard links, a path taken during approval is left alone, and the next needs its own", async (_name, arrange) => {
+  arrange();
   const host = await startHost({ script: [propose] });
   host.answers.push((dialog) => {
     host.write({ [pathIn(dialog)]: "theirs" });
@@ -216,20 +225,6 @@ test("the model hears what became of a draft that /plan reopened", async () => {
   await expect.poll(() => plans(host)).toHaveLength(1);
   await host.run("Is it saved?");
   expect(host.requests[1].body).toContain(`Saved to ${pathIn(host.dialogs[1])}`);
-});
-
-test("without hard links a plan is saved too, and replaces nothing", async () => {
-  replaceInFs("linkSync", () => () => {
-    throw Object.assign(new Error("operation not permitted"), { code: "EPERM" });
-  });
-  const host = await startHost({ script: [propose] });
-  host.answers.push((dialog) => {
-    host.write({ [pathIn(dialog)]: "theirs" });
-    return "Save only";
-  }, "Save only");
-  await host.run("/plan Fix the cart");
-  expect(host.dialogs.map((dialog) => host.read(pathIn(dialog)))).toEqual(["theirs", content]);
-  expect(plans(host)).toHaveLength(2);
 });
 
 test("the saved plan is not among the goal's changes", async () => {

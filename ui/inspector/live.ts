@@ -1,9 +1,10 @@
 import { spawn } from "node:child_process";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Workflows } from "../../persistence/app.ts";
+import { chartsOf } from "../../persistence/record.ts";
 import { replay } from "./history.ts";
 import { type Served, serve } from "./server.ts";
-import { chartsOf, Timeline } from "./timeline.ts";
+import { Timeline } from "./timeline.ts";
 
 /** Serves this session: what its branch has saved, and every event from now on. */
 export async function inspectSession(workflows: Workflows, ctx: ExtensionContext): Promise<Served> {

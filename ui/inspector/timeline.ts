@@ -1,18 +1,8 @@
 import { createInspector, type StatelyInspectionEvent } from "@statelyai/inspect";
-import { chartNames, type World } from "../../machines/world.ts";
 import { diff } from "../../persistence/patch.ts";
-import { stateName } from "../../persistence/record.ts";
+import type { Charts } from "../../persistence/record.ts";
 import { headlineOf } from "./headline.ts";
 import type { Step, Update } from "./protocol.ts";
-
-/** Each chart's state by name, beside its context. */
-export type Charts = Record<string, { state: string }>;
-
-export function chartsOf(world: World): Charts {
-  return Object.fromEntries(
-    chartNames.map((name) => [name, { state: stateName(world[name].value), ...world[name].context }]),
-  );
-}
 
 /** The steps that the page shows. Stately's inspection events go in, and each is kept as what it changed. */
 export class Timeline {
