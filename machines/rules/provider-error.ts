@@ -6,7 +6,8 @@ const LONGEST_RESET_MS = 12 * 3600_000;
 const RESET_MARGIN = 0.02;
 const RESET_TRIES = 3;
 
-const AUTHENTICATION = /\b40[13]\b|unauthori[sz]ed|authenticat|invalid.{0,12}(?:api.?key|token)|no api key|\/login/i;
+const AUTHENTICATION =
+  /\b40[13]\b|unauthori[sz]ed|authenticat|(?:invalid|incorrect|missing).{0,12}(?:api.?key|token)|no api key|api key (?:is )?(?:not valid|invalid|expired)|\/login/i;
 /** Its text may hold any number or word, as in "429 … requested 401 tokens". */
 const BUSY_STATUS = /^\W*(?:429|5\d\d)\b/;
 const USAGE_LIMIT = /limit|quota|allowance|server requested/i;
@@ -28,6 +29,10 @@ function statedReset(message: string, now: number): number | null {
   return duration ? parseDuration(duration.replace(/,|\band\b/g, " ")) : null;
 }
 
+export function needsLogin(message: string): boolean {
+  return AUTHENTICATION.test(message) && !BUSY_STATUS.test(message);
+}
+
 /** Whether and when to try again after an error that outlasted Pi's own retries. `retryable` is Pi's judgement. */
 export function classifyFailure(message: string, retryable: boolean, delaysSeconds: number[], now: number): Failure {
   const lasting: Failure = { kind: "lasting", message, delaysMs: [] };
@@ -39,6 +44,5 @@ export function classifyFailure(message: string, retryable: boolean, delaysSecon
     const wait = Math.max(1000, reset * (1 + RESET_MARGIN));
     return { kind: "usage-limit", message, delaysMs: Array(Math.max(RESET_TRIES, backOff.length + 1)).fill(wait) };
   }
-  const unauthenticated = AUTHENTICATION.test(message) && !BUSY_STATUS.test(message);
-  return retryable && !unauthenticated ? { kind: "transient", message, delaysMs: backOff } : lasting;
+  return retryable && !needsLogin(message) ? { kind: "transient", message, delaysMs: backOff } : lasting;
 }

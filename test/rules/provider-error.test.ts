@@ -21,6 +21,7 @@ test.each([
   ["429 Too many tokens: used 29800, requested 401", true, "transient", 30],
   ["503 The authentication service is overloaded", true, "transient", 30],
   ["insufficient_quota", false, "lasting", undefined],
+  ["Rate limit exceeded for this API key", true, "transient", 30],
   ["401 Unauthorized: request timed out at the gateway", true, "lasting", undefined],
 ])("%j", (message, retryable, kind, seconds) => {
   const failure = classifyFailure(message, retryable, [30, 120], NOW);

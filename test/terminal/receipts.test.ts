@@ -40,6 +40,7 @@ test("outside Git the changes are unknown, not none", async () => {
 
 test.each([
   [fail("401 Invalid API key"), /\/login.*prompt is kept/],
+  [fail("429 Quota exceeded for this API key: requested 401 tokens"), /Wait for the limit/],
   [fail("402 insufficient_quota"), /limit to lift.*prompt is kept/],
   [fail("400 Bad request"), /\/model.*prompt is kept/],
   [say(" "), /no answer.*prompt is kept/],

@@ -1,5 +1,6 @@
 import { type AssistantMessage, isContextOverflow, isRetryableAssistantError } from "@earendil-works/pi-ai";
 import { accountOf, providerOf } from "../../machines/rules/account-ids.ts";
+import { needsLogin } from "../../machines/rules/provider-error.ts";
 import { isUnattended } from "../../machines/status.ts";
 import type { App } from "../../persistence/app.ts";
 import type { Receipt } from "../../persistence/receipt.ts";
@@ -23,8 +24,7 @@ function remedy(message: AssistantMessage): string {
   if (isContextOverflow(message)) return "The context is full. Use /compact, or /handoff to a fresh session.";
   const account = accountOf(message.provider);
   const login = account ? `/account add ${providerOf(message.provider)} ${account}` : "/login";
-  if (/\b40[13]\b|api.?key|unauthori[sz]ed|authenticat/i.test(error))
-    return `Sign in with ${login}, or choose another /model.`;
+  if (needsLogin(error)) return `Sign in with ${login}, or choose another /model.`;
   if (/\b(402|429)\b|rate.?limit|usage limit|quota|credit/i.test(error))
     return "Wait for the limit to lift, or choose another /model.";
   return "If the error stays, choose another /model.";
