@@ -129,6 +129,14 @@ describe("limits", () => {
     expect(pi.requests).toHaveLength(3);
   });
 
+  test("the start notice says when --cost cannot stop the model, and only then", async () => {
+    const { pi } = await runGoal("Work --cost 5", complete);
+    expect(pi.said()).not.toContain("no price");
+    await pi.session.setModel({ ...pi.session.model, cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } });
+    await pi.run("/goal Work --cost 5");
+    expect(pi.said()).toContain("$5.00 (never reached: Pi has no price for scripted-model, so use --tokens)");
+  });
+
   test("--time counts working time, not waiting", async () => {
     const script = [report("wait", "CI.", { waitSeconds: 2.2 }), work(), { ...work(), delayMs: 2100 }];
     const { pi } = await runGoal("Work --time 2s", work, { script });

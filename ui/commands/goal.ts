@@ -80,7 +80,7 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
     }
     if (signal.aborted) return;
     workflows.request({ type: "goal.start", spec });
-    if (workflows.world().goal.hasTag("busy")) progress(ctx, `Goal started. ${termsText(current())}`);
+    if (workflows.world().goal.hasTag("busy")) progress(ctx, `Goal started. ${termsText(current(), ctx)}`);
   }
 
   /** Stdout is kept for the outcome. */
@@ -124,7 +124,7 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
         ...(options.fresh && { fresh: true }),
       };
       send({ ...event, changes });
-      if (workflows.world().goal.hasTag("busy")) progress(ctx, `Goal resumed. ${termsText(current())}`);
+      if (workflows.world().goal.hasTag("busy")) progress(ctx, `Goal resumed. ${termsText(current(), ctx)}`);
     },
 
     async edit(ctx) {
@@ -146,7 +146,7 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
         ctx.ui.setEditorText(`/goal ${objective}`);
         throw error;
       }
-      notify(ctx, `Objective changed. ${termsText(current())}`);
+      notify(ctx, `Objective changed. ${termsText(current(), ctx)}`);
     },
 
     async check(ctx) {

@@ -1,3 +1,4 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { DEFAULT_TURNS, type Goal, type Verdict } from "../../machines/goal/context.ts";
 import { reasonOf } from "../../machines/goal/reason.ts";
 import { clip, formatCost, formatDuration, formatTokens, plural } from "../../machines/rules/format.ts";
@@ -24,11 +25,13 @@ export function turnText(world: World): string {
 }
 
 /** The limits and proofs in force. */
-export function termsText({ limits, check, file, fresh }: Goal): string {
+export function termsText({ limits, check, file, fresh }: Goal, { model }: ExtensionContext): string {
+  const unpriced = model?.cost.input === 0 && model.cost.output === 0;
   const bounds = [
     plural(limits.turns, "turn"),
     limits.tokens !== null && `${formatTokens(limits.tokens)} tokens`,
-    limits.cost !== null && formatCost(limits.cost),
+    limits.cost !== null &&
+      `${formatCost(limits.cost)}${unpriced ? ` (never reached: Pi has no price for ${model.id}, so use --tokens)` : ""}`,
     limits.ms !== null && formatDuration(limits.ms),
   ];
   const proofs = [check && `${check.command} must pass`, file && fileProofText(file)].filter(Boolean);

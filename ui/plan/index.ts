@@ -38,7 +38,7 @@ export function planScreens(app: App, services: PlanServices): Handlers<"reviewP
   // One notice, since in the TUI each replaces the one before it.
   workflows.subscribe((ctx, { event, effects }) => {
     const { goal } = workflows.world();
-    const started = (): string => `Goal started. ${termsText(goal.context)}`;
+    const started = (): string => `Goal started. ${termsText(goal.context, ctx)}`;
     const answer = effects.find((effect) => effect.type === "answerPlan");
     if (event.type === "plan.saved" && answer)
       notify(ctx, `Plan saved to ${answer.params.draft.path}${event.choice === "goal" ? `\n${started()}` : ""}`);
