@@ -3,6 +3,7 @@ import { registerAccounts } from "./effects/accounts/index.ts";
 import { createAfterSettling } from "./effects/after-settling.ts";
 import { asideEffects } from "./effects/aside/index.ts";
 import { createBriefing } from "./effects/briefing.ts";
+import { registerCommandTimeout } from "./effects/command-timeout.ts";
 import { compactionEffects } from "./effects/compaction/index.ts";
 import { registerComputer } from "./effects/computer/index.ts";
 import { hideSkills } from "./effects/disabled.ts";
@@ -101,6 +102,8 @@ export function statecraft(pi: ExtensionAPI): void {
   registerStatecraftCommand(app);
   registerInspector(app);
   registerHooks(app);
+  // After the guard and hooks, whose dialogs stop a goal's clock.
+  registerCommandTimeout(app);
   registerGuidance(app);
   registerQuestion(app);
   registerTerminal(app);

@@ -9,6 +9,11 @@ export function reachedLimit({ used, limits }: Pick<Goal, "used" | "limits">): L
   return used.turns >= limits.turns ? "turn-limit" : null;
 }
 
+/** The working time that is left at `now`, while the goal's clock runs. */
+export function msLeft({ used, limits, since }: Goal, now: number): number {
+  return (limits.ms ?? Number.POSITIVE_INFINITY) - used.ms - (now - since);
+}
+
 /** The limits after a resume, which grants more turns only when none is left and it names no total. */
 export function resumedLimits({ used, limits }: Goal, totals: Partial<Limits>): Limits {
   const turns = used.turns >= limits.turns ? used.turns + DEFAULT_TURNS : limits.turns;

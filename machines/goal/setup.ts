@@ -5,7 +5,7 @@ import { declareEffects } from "../effects.ts";
 import { clip } from "../rules/format.ts";
 import { type Goal, NO_GOAL, type StopCause, type Verdict } from "./context.ts";
 import type { GoalEffects, GoalEvent } from "./events.ts";
-import { reachedLimit, resumedLimits } from "./limits.ts";
+import { msLeft, reachedLimit, resumedLimits } from "./limits.ts";
 
 // The goal chart's vocabulary: what its guards ask, and what its actions record.
 
@@ -82,8 +82,7 @@ export const goalSetup = setup({
     },
     alreadyReminded: ({ context }) => context.streaks.silent > 0,
     atLimit: ({ context }) => reachedLimit(context) !== null,
-    atLimitByNow: ({ context: { used, limits, since }, event }) =>
-      reachedLimit({ limits, used: { ...used, ms: used.ms + event.at - since } }) !== null,
+    atLimitByNow: ({ context, event }) => reachedLimit(context) !== null || msLeft(context, event.at) <= 0,
     makesNoProgress: ({ context }) => context.streaks.idle >= IDLE_TURNS,
     askedToWait: ({ context }) => context.cue === "wake",
     mayRetry: ({ context, event }) => context.streaks.retries < narrow(event, "turn.failed").failure.delaysMs.length,

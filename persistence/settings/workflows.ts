@@ -12,6 +12,12 @@ export const workflowSettings = {
       maximum: DAY,
       description: "How long a goal's check may run",
     }),
+    commandTimeoutSeconds: Type.Number({
+      default: 1800,
+      exclusiveMinimum: 0,
+      maximum: DAY,
+      description: "How long a shell command may run in a goal or burst, unless the model gives it a timeout",
+    }),
     retryDelaysSeconds: Type.Array(Type.Number({ minimum: 0, maximum: DAY }), {
       default: [30, 120, 300, 900, 1800, 3600],
       description: "The waits after a provider error outlasts Pi's own retries; after the last, the goal pauses",
