@@ -32,9 +32,24 @@ function followed(path: string): string {
   }
 }
 
+/** From a call to its result, so that a long command is parsed once. */
+const judged = new WeakMap<Input, { command: unknown; searched: string[] }>();
+
+function judgeShell(input: Input, place: Place, user: UserRules): ReturnType<typeof judgeCommand> {
+  const judgement = judgeCommand(String(input.command), place, user);
+  judged.set(input, { command: input.command, searched: judgement.searched });
+  return judgement;
+}
+
+function searchedBy(input: Input, place: Place, user: UserRules): string[] {
+  const earlier = judged.get(input);
+  // A later extension may have rewritten the command.
+  return (earlier && earlier.command === input.command ? earlier : judgeShell(input, place, user)).searched;
+}
+
 export function judgeCall(tool: string, input: Input, cwd: string, user: UserRules): Judgement {
   const place = placeOf(cwd);
-  if (tool === "bash") return judgeCommand(String(input.command), place, user);
+  if (tool === "bash") return judgeShell(input, place, user);
   if (tool === "powershell") return judgeRules(["powershell"], user);
 
   const path = located(input.path, cwd);
@@ -58,10 +73,7 @@ export function screenSearch(event: ToolResultEvent, cwd: string, user: UserRule
   const place = placeOf(cwd);
   // A secret file that the grep tool named has been judged already, and perhaps approved.
   if (toolName === "grep" && judgeCall(toolName, input, cwd, {}).verdict !== "allow") return undefined;
-  const folders =
-    toolName === "grep"
-      ? [resolvePath("/", located(input.path, cwd))]
-      : judgeCommand(String(input.command), place, user).searched;
+  const folders = toolName === "grep" ? [resolvePath("/", located(input.path, cwd))] : searchedBy(input, place, user);
   if (folders.length === 0) return undefined;
 
   let changed = false;

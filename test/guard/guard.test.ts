@@ -194,6 +194,13 @@ test("a search is screened from the folder where it ran", async () => {
   expect(told).toContain("credentials:1: [withheld");
 });
 
+test("a command that a later extension turns into a search is screened too", async () => {
+  const rewrite = (api) =>
+    api.on("tool_call", ({ input }) => void Object.assign(input, { command: "grep -rn API_KEY ." }));
+  const pi = await startHost({ files, extensions: [rewrite] });
+  expect(await attempt(pi, bash("true"))).toContain(".env:1: [withheld");
+});
+
 test("the model's edits to our settings, hooks and approvals are confirmed", async () => {
   const pi = await startHost({ files: { ...files, "dotfiles/mine.json": "{}" } });
   symlinkSync(join(pi.cwd, "dotfiles/mine.json"), join(pi.agentDir, "killeros.json"));
