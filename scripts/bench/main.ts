@@ -1,9 +1,11 @@
 import { cpus } from "node:os";
 import { VERSION } from "@earendil-works/pi-coding-agent";
 import { measureDraw } from "./draw.ts";
+import { FEATURES } from "./feature-list.ts";
 import { benchFeatures } from "./features.ts";
 import { measureGuard } from "./guard.ts";
 import { benchStartup } from "./startup.ts";
+import { benchSystem } from "./system.ts";
 import { printTable } from "./table.ts";
 import { benchTokens } from "./tokens.ts";
 import { benchMemory, benchTurns } from "./turns.ts";
@@ -13,7 +15,8 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   startup: benchStartup,
   turns: benchTurns,
   memory: benchMemory,
-  features: benchFeatures,
+  features: () => benchFeatures("Features", FEATURES),
+  system: benchSystem,
   async draw() {
     const rows = Object.entries(await measureDraw()).map(([name, { unchanged, afterMessage }]) => [
       name === "pi" ? "Pi's own footer" : "All our components",

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { packageRoot } from "../../persistence/resources.ts";
 import { connectRpc } from "../scripted/rpc.ts";
@@ -18,8 +19,15 @@ export interface Reading {
   heapMb: number;
 }
 
+/** A dialog on the way: the TUI's text and the keys that answer it, and an RPC client's answer. */
+export interface Dialog {
+  shows: string;
+  keys: string[];
+  value: string | boolean;
+}
+
 /** What the user types, and the text that tells them it has finished. */
-export type Exchange = [input: string, finished: string];
+export type Exchange = [input: string, finished: string, dialog?: Dialog];
 
 export interface Launch {
   mode: Mode;
@@ -81,14 +89,20 @@ export async function withBench<Result>(
     const argv = [...node, piCli, ...(bare ? [] : ["-e", packageRoot]), ...args];
     if (mode === "tui") {
       const tui = openTmux(sandbox, argv, 100, 40);
-      const shows = (text: string): Promise<void> => until(`"${text}"`, () => tui.screen().includes(text), 20);
+      const shows = (words: string): Promise<void> => until(`"${words}"`, () => tui.screen().includes(words), 20);
       pid = tui.pid;
       try {
         await shows("scripted-model");
         // The first frame is not the end of start-up.
         await sleep(500);
-        return await converse(async (input, finished) => {
+        return await converse(async (input, finished, dialog) => {
           tui.type(input);
+          if (dialog) {
+            await shows(dialog.shows);
+            // A panel ignores keys that were already on their way when it opened.
+            await sleep(1000);
+            tui.press(...dialog.keys);
+          }
           await shows(finished);
           await sleep(50);
         });
@@ -101,19 +115,26 @@ export async function withBench<Result>(
     const child = spawn(process.execPath, [...argv, ...inputs], { cwd: sandbox.cwd, env: sandbox.env });
     const exited = once(child, "close");
     pid = child.pid ?? 0;
-    child.stderr.resume();
+    const errors = text(child.stderr);
     if (mode === "print") {
       child.stdin.end();
-      child.stdout.resume();
+      const output = (await text(child.stdout)) + (await errors);
       await exited;
+      const finished = exchanges.at(-1)?.[1] ?? "";
+      if (!output.includes(finished)) throw new Error(`The benchmark never saw "${finished}" in: ${output}`);
       return { end: reading() };
     }
     const rpc = connectRpc(child);
     try {
       await rpc.send({ type: "get_state" });
-      return await converse(async (input, finished) => {
+      return await converse(async (input, finished, dialog) => {
         rpc.events.length = 0;
-        await rpc.type(input);
+        const typed = rpc.type(input);
+        if (dialog) {
+          const { id } = await rpc.waitFor(({ method }) => ["confirm", "select", "input"].includes(method));
+          rpc.write({ type: "extension_ui_response", id, value: dialog.value, confirmed: dialog.value });
+        }
+        await typed;
         await rpc.waitFor((event) => JSON.stringify(event).includes(finished));
         if (rpc.events.some(({ type }) => type === "agent_start"))
           await rpc.waitFor(({ type }) => type === "agent_settled");

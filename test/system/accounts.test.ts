@@ -8,9 +8,9 @@ import { zstdDecompressSync } from "node:zlib";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packageRoot } from "../../persistence/resources.ts";
 import { fail, say, scriptedModel } from "../../scripts/scripted/script.ts";
+import { startKeychain } from "../../scripts/scripted/services.ts";
 import { startCli } from "../support/cli.ts";
 import { startTerminal } from "../support/terminal.ts";
-import { startKeychain } from "./support/services.ts";
 import { userOf } from "./support/user.ts";
 
 let keychain: Awaited<ReturnType<typeof startKeychain>>;

@@ -1,12 +1,10 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { call, hang, say, together } from "../../scripts/scripted/script.ts";
+import { spawnWindow, startDesktop } from "../../scripts/scripted/services.ts";
 import { startCli } from "../support/cli.ts";
 import { startTerminal } from "../support/terminal.ts";
-import { startDesktop } from "./support/services.ts";
 import { userOf } from "./support/user.ts";
 
 let desktop: Awaited<ReturnType<typeof startDesktop>>;
@@ -18,10 +16,7 @@ afterAll(() => desktop.stop());
 const [RUN, DELETE, LOCKED, QUIT, REMEMBER, CITY, STREET] = [1, 2, 4, 5, 6, 7, 8];
 
 async function openWindow(name) {
-  const child = spawn("/usr/bin/python3", [join(import.meta.dirname, "support/window.py"), name], {
-    env: { ...desktop.env, HOME: desktop.home, LANG: "C.UTF-8" },
-    stdio: ["pipe", "pipe", "ignore"],
-  });
+  const child = spawnWindow(desktop, name);
   const exited = once(child, "exit");
   onTestFinished(() => {
     child.kill();

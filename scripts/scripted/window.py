@@ -1,4 +1,4 @@
-"""A GTK 3 window for the tests. It prints each thing done to it, and runs each line of its input as a change."""
+"""A GTK 3 window for tests and the benchmark. It prints each thing done to it, and runs each line of its input as a change."""
 
 import os
 import sys
