@@ -23,6 +23,7 @@ import { listenToTools } from "./effects/listeners/tools.ts";
 import { planEffects } from "./effects/plan/index.ts";
 import { Runner } from "./effects/runner.ts";
 import { semanticEffects } from "./effects/semantic/index.ts";
+import { createStartGate } from "./effects/start-gate.ts";
 import type { App, StatusSection } from "./persistence/app.ts";
 import { isSet } from "./persistence/settings/fields.ts";
 import { SettingsStore } from "./persistence/settings/store.ts";
@@ -55,6 +56,7 @@ export function statecraft(pi: ExtensionAPI): void {
   const settings = new SettingsStore(getAgentDir());
   const runner = new Runner(pi);
   const sections: StatusSection[] = [];
+  const startGate = createStartGate(pi);
   listenToSession(pi, runner, settings);
   const app: App = {
     pi,
@@ -63,7 +65,7 @@ export function statecraft(pi: ExtensionAPI): void {
     onEscape,
     workflows: runner,
     statusSection: (section) => void sections.push(section),
-    ...createRegistry(pi, (run, ctx) => keepAlive.around(run, ctx)),
+    ...createRegistry(pi, (run, ctx) => startGate.after(ctx, () => keepAlive.around(run, ctx))),
   };
   reportStartupProblems(app);
 
@@ -110,6 +112,7 @@ export function statecraft(pi: ExtensionAPI): void {
   registerComposer(app);
   registerAccounts(app);
   registerComputer(app);
+  startGate.openOnStart();
   // Last, because it may hold `agent_settled` open for as long as a goal waits.
   const keepAlive = createKeepAlive(pi, runner, afterSettling);
 }

@@ -25,16 +25,7 @@ export function registerAccounts(app: App): void {
   const { pi } = app;
   const conversation = new Conversation(app);
 
-  let restoring: Promise<void> | undefined;
-  pi.on("session_start", ({ reason }, ctx) => {
-    restoring = conversation.restore(ctx, reason);
-    return restoring;
-  });
-  // Pi takes prompts while a session is still starting, and would send one under its own login.
-  pi.on("input", async (_event, ctx) => {
-    restoring ??= conversation.restore(ctx, "new");
-    await restoring;
-  });
+  pi.on("session_start", ({ reason }, ctx) => conversation.restore(ctx, reason));
   pi.on("session_tree", (_event, ctx) => conversation.restore(ctx, "tree"));
   pi.on("model_select", ({ model }, ctx) => conversation.follow(ctx, model));
   pi.on("session_shutdown", () => conversation.settled());

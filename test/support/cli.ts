@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
 import { packageRoot } from "../../persistence/resources.ts";
@@ -12,6 +13,17 @@ export interface CliOptions extends SandboxOptions {
   env?: Record<string, string>;
   /** The arguments that load extensions; this package by default. */
   load?: string[];
+}
+
+/** For `load`: this package, after an extension that is slow to start a new session. */
+export const afterSlowStart = ["-e", join(import.meta.dirname, "slow-start.ts"), "-e", packageRoot];
+
+/** Types `/handoff`, and returns as soon as Pi has switched session. */
+export async function handOff(rpc) {
+  const file = async () => (await rpc.send({ type: "get_state" })).data.sessionFile;
+  const old = await file();
+  await rpc.type("/handoff");
+  await expect.poll(file).not.toBe(old);
 }
 
 /** The real `pi` executable with our bundle and a scripted model on loopback. Its processes end with the test. */

@@ -9,7 +9,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { packageRoot } from "../../persistence/resources.ts";
 import { fail, say, scriptedModel } from "../../scripts/scripted/script.ts";
 import { startKeychain } from "../../scripts/scripted/services.ts";
-import { startCli } from "../support/cli.ts";
+import { afterSlowStart, handOff, startCli } from "../support/cli.ts";
 import { startTerminal } from "../support/terminal.ts";
 import { userOf } from "./support/user.ts";
 
@@ -112,17 +112,17 @@ test("a handoff is written and continued on the same account", async () => {
   expect(new Set(pi.keys())).toEqual(new Set(["work-key-111"]));
 });
 
-test("a prompt that arrives while a handoff's session is still starting is on its account too", async () => {
-  const { pi, user } = await withAccounts({ script: [say("Started."), say("Round to cents.")] });
-  const file = async () => (await user.send({ type: "get_state" })).data.sessionFile;
-  await user.prompt("Fix the cart");
-  const old = await file();
-  await user.type("/handoff");
-  // Without a pause between looks, so that the prompt follows the switch at once.
-  while ((await file()) === old);
-  await user.prompt("Go on");
-  expect(pi.keys()).toEqual(Array(3).fill("work-key-111"));
-});
+test.each(["Go on", "/side Why?", "/btw Why?", "/go-on"])(
+  "%s, while a handoff's session is still starting, is on its account too",
+  async (line) => {
+    const { pi, user } = await withAccounts({ load: afterSlowStart });
+    await user.prompt("Fix the cart");
+    await handOff(user);
+    await user.type(line);
+    await pi.requested(3);
+    expect(pi.keys()).toEqual(Array(3).fill("work-key-111"));
+  },
+);
 
 test("--model can name an account, and a bare model id still means Pi's own login", async () => {
   const { pi, user } = await withAccounts();
