@@ -20,11 +20,12 @@ const short = shell("ls | grep -c x");
 const heredoc = shell(`cat > out.ts <<'END'\n${"const total = round(price * count);\n".repeat(2800)}END\n:`);
 const chain = shell(`true ${'|| echo "$HOME" a b c d '.repeat(4200)}`);
 
-const hook = [{ command: "cat >> hooked.txt" }];
+const hook = [{ command: 'cat >> "$STATECRAFT_EVENT.txt"' }];
 const hooked: Work = {
-  ...shell("grep -q hooked hooked.txt || exit"),
+  ...short,
   sandbox: { files: { ".pi/statecraft-hooks.json": { hooks: { tool_call: hook, tool_result: hook } } } },
   args: ["--approve"],
+  leaves: ["tool_call.txt", "tool_result.txt"],
 };
 
 const SUMMARY = "All so far, in short.";
@@ -51,7 +52,7 @@ const plan = (steps: number): Work => ({
 const cartId = ({ body }: ModelRequest): string | undefined => /(doc_\w+) cart\.txt/.exec(body)?.[1];
 const patch = (files: number): Work => ({
   exchanges: [
-    ["/semantic on", "emantic mode"],
+    ["/semantic on", "mode is on"],
     ["Mend it", ANSWER, { shows: "Apply", keys: ["Right", "Enter"], value: true }],
   ],
   steps: [
@@ -108,12 +109,12 @@ export const FEATURES: Feature[] = [
   {
     name: "A question with nine 8 KB previews, answered",
     exchanges: [["Ask", ANSWER, { shows: "Way 1", keys: ["Enter"], value: "1. Way 1" }]],
-    steps: [call("question", { question: "Which?", options }), answerAfter("Way 1")],
+    steps: [call("question", { question: "Which?", options }), answerAfter("The user chose: Way 1")],
   },
   { name: "`/handoff`", exchanges: [["/handoff", "Handed off"]], steps: [answer], onScreen: "edit summary" },
   { name: "`/btw`", exchanges: [["/btw Why?", ANSWER]], steps: [answer] },
   { name: "`/side`", exchanges: [["/side Why?", ANSWER]], steps: [answer] },
-  { name: "`/semantic on`", exchanges: [["/semantic on", "emantic mode"]] },
+  { name: "`/semantic on`", exchanges: [["/semantic on", "mode is on"]] },
   { name: "That, then a search, read and patch among 10 files", ...patch(10) },
   { name: "The same, among 5,000 files", ...patch(5000) },
   { name: "`/statecraft config`", exchanges: [["/statecraft config", "keys."]] },

@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { SandboxOptions } from "../scripted/sandbox.ts";
 import type { Step } from "../scripted/script.ts";
 import { type Bench, type Exchange, MODES, type Mode, withBench } from "./pi.ts";
@@ -17,6 +19,8 @@ export interface Feature {
   onScreen?: string;
   sandbox?: SandboxOptions;
   args?: string[];
+  /** Files that show that it did its work. */
+  leaves?: string[];
   /** Not timed. Runs before each round. */
   prepare?(bench: Bench): void | Promise<void>;
 }
@@ -36,6 +40,8 @@ function measure(feature: Feature, mode: Mode, entries: number): Promise<number>
       bench.script.steps.splice(0, Number.POSITIVE_INFINITY, ...steps);
       const session = longSession(bench, entries, !noGoal);
       const { ready, end } = await bench.run({ mode, bare, args: [...session, ...args] }, shown);
+      // Throws if one is missing.
+      for (const file of feature.leaves ?? []) rmSync(join(bench.cwd, file));
       times.push(end.cpuMs - (shown.length > 0 && ready ? ready.cpuMs : 0));
     }
     return median(times);

@@ -16,7 +16,6 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   turns: benchTurns,
   memory: benchMemory,
   features: () => benchFeatures("Features", FEATURES),
-  system: benchSystem,
   async draw() {
     const rows = Object.entries(await measureDraw()).map(([name, { unchanged, afterMessage }]) => [
       name === "pi" ? "Pi's own footer" : "All our components",
@@ -25,6 +24,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
     printTable("A frame at 100,000 entries", [["", "Unchanged", "After a new message"], ...rows]);
   },
   guard: async () => printTable("Shell guard", await measureGuard()),
+  system: benchSystem,
 };
 
 const asked = process.argv.slice(2);
