@@ -17,7 +17,7 @@ export function registerCommandTimeout({ pi, workflows, settings }: App): void {
     const schema = pi.getAllTools().find(({ name }) => name === tool)?.parameters as
       | { properties?: { timeout?: { description?: string } } }
       | undefined;
-    return /\bseconds\b/.test(schema?.properties?.timeout?.description ?? "");
+    return /\bin seconds\b/.test(schema?.properties?.timeout?.description ?? "");
   }
 
   pi.on("tool_call", (event) => {

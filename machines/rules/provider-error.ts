@@ -6,8 +6,9 @@ const LONGEST_RESET_MS = 12 * 3600_000;
 const RESET_MARGIN = 0.02;
 const RESET_TRIES = 3;
 
-const AUTHENTICATION =
-  /\b40[13]\b|unauthori[sz]ed|authenticat|(?:invalid|incorrect|missing).{0,12}(?:api.?key|token)|no api key|api key (?:is )?(?:not valid|invalid|expired)|\/login/i;
+const AUTHENTICATION = /\b40[13]\b|unauthori[sz]ed|authenticat|invalid.{0,12}\btoken\b|\/login/i;
+/** A rate limit may name the key too. */
+const API_KEY = /api.?key/i;
 /** Its text may hold any number or word, as in "429 … requested 401 tokens". */
 const BUSY_STATUS = /^\W*(?:429|5\d\d)\b/;
 const USAGE_LIMIT = /limit|quota|allowance|server requested/i;
@@ -30,7 +31,8 @@ function statedReset(message: string, now: number): number | null {
 }
 
 export function needsLogin(message: string): boolean {
-  return AUTHENTICATION.test(message) && !BUSY_STATUS.test(message);
+  if (BUSY_STATUS.test(message)) return false;
+  return AUTHENTICATION.test(message) || (API_KEY.test(message) && !USAGE_LIMIT.test(message));
 }
 
 /** Whether and when to try again after an error that outlasted Pi's own retries. `retryable` is Pi's judgement. */

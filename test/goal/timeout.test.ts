@@ -58,7 +58,7 @@ test("under --time a command gets what is left, and at least a minute", async ()
 
 test("another extension's bash gets one only if it counts in seconds", async () => {
   const wrapper = (api) => api.registerTool(createBashTool("."));
-  const timeout = Type.Optional(Type.Number({ description: "In milliseconds" }));
+  const timeout = Type.Optional(Type.Number({ description: "In milliseconds: 30000 is 30 seconds" }));
   const foreign = (api) =>
     api.registerTool({ ...createBashTool("."), parameters: Type.Object({ command: Type.String(), timeout }) });
   expect(await timeoutsOf("/goal Work", [{}], [wrapper])).toEqual([1800]);

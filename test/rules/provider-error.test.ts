@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { classifyFailure } from "../../machines/rules/provider-error.ts";
+import { classifyFailure, needsLogin } from "../../machines/rules/provider-error.ts";
 
 const NOW = Date.parse("2027-01-01T00:00:00Z");
 
@@ -26,4 +26,14 @@ test.each([
 ])("%j", (message, retryable, kind, seconds) => {
   const failure = classifyFailure(message, retryable, [30, 120], NOW);
   expect([failure.kind, failure.delaysMs[0]]).toEqual([kind, seconds && seconds * 1000]);
+});
+
+test.each([
+  ["API key auth failed for provider acme", true],
+  ["400 API_KEY_INVALID", true],
+  ["Invalid bearer token", true],
+  ["400 Invalid max_tokens value", false],
+  ["Quota exceeded for this API key", false],
+])("%j needs a login: %s", (message, needed) => {
+  expect(needsLogin(message)).toBe(needed);
 });

@@ -26,7 +26,8 @@ export function turnText(world: World): string {
 
 /** The limits and proofs in force. */
 export function termsText({ limits, check, file, fresh }: Goal, { model }: ExtensionContext): string {
-  const unpriced = model?.cost.input === 0 && model.cost.output === 0;
+  // A router has no price of its own, but the models that it picks do.
+  const unpriced = model?.cost.input === 0 && model.cost.output === 0 && model.api !== "pi-virtual";
   const bounds = [
     plural(limits.turns, "turn"),
     limits.tokens !== null && `${formatTokens(limits.tokens)} tokens`,
