@@ -1,8 +1,11 @@
 // Which proofs an objective's own words bind. Binding too little only loses a check; binding too much runs prose.
 
-const SCRIPT = String.raw`[\w:-]+(?:\.[\w:-]+)*`;
+const SCRIPT = String.raw`(?!and\b)\w[\w:-]*(?:\.[\w:-]+)*`;
+const VALUE = String.raw`(?!and\b)(?:\.{1,2}/|@)?\w(?:[\w./:-]*[\w/])?`;
+/** Only these may precede the script. Any other could take it as its value, and `npm run` alone exits 0. */
+const RUN_FLAG = `-[sr]|--(?:silent|recursive|workspaces)|(?:-w|--(?:workspace|filter|prefix|cwd))[ =]${VALUE}`;
 const KNOWN_COMMANDS = [
-  `(?:npm|pnpm|yarn|bun) run ${SCRIPT}`,
+  `(?:npm|pnpm|yarn|bun) run(?: (?:${RUN_FLAG}))* ${SCRIPT}`,
   "(?:npm|pnpm|yarn|bun|deno|dotnet|mix|swift|mvn|gradle|\\./gradlew|\\./mvnw|rake|composer) test",
   "(?:pnpm|yarn) (?:lint|build|check|typecheck)",
   "(?:mvn|gradle|\\./gradlew|\\./mvnw) (?:verify|check|build)",
@@ -17,8 +20,10 @@ const KNOWN_COMMANDS = [
   "tox|ctest|phpunit",
 ];
 const PATH = String.raw`(?!and/or\b)(?:\.{1,2}|[\w.-]+)/(?:\.\.\.|[\w./:-]*[\w/])?|\w[\w-]*\.(?:py|[cm]?[jt]sx?|rb)(?:::\w+)*`;
-/** A few flags take the next word as their value, as in "pytest -k cart". */
-const FLAG = String.raw`(?:-[kmtp]|-run|--(?:filter|grep|package|project|test)) \w(?:[\w./:-]*[\w/])?|--?\w[\w-]*(?:=[\w./:-]*\w)?`;
+/** These take the next word as their value, as in "pytest -k cart". */
+const TAKES_VALUE =
+  "-(?:[jkmnptwC]|pl|run|tags|count)|--(?:filter|grep|package|project|test|features|workspace|prefix|config(?:uration)?)";
+const FLAG = String.raw`(?:${TAKES_VALUE}) (?:${VALUE}|"[\w .:-]+"|'[\w .:-]+')|--?\w[\w-]*(?:=[\w./:-]*\w)?`;
 /** A flag, or a path that is plainly one. A following word of prose is neither. */
 const ARGUMENT = `(?:-- )?(?:${FLAG}|${PATH})`;
 const KNOWN = String.raw`(?:${KNOWN_COMMANDS.join("|")})(?![\w-])(?: (?:${ARGUMENT}))*`;

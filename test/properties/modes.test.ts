@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { parse } from "unbash";
 import { expect, test } from "vitest";
 import { parseKey, parseStep, quoted } from "../../machines/rules/computer.ts";
 import { judgeCommand } from "../../machines/rules/guard/index.ts";
@@ -63,8 +64,10 @@ test("the guard judges any line, and blank lines around it change nothing", () =
   check(
     soup("echo ", "cat ", ".env", "a", "constructor ", "$(", "x=", "$x", "if ", "; fi", ..." \"'`(){}|&;<>#"),
     (line) => {
-      const { verdict } = judgeCommand(line, place);
-      expect(judgeCommand(`\n ${line} \n\n`, place).verdict).toBe(verdict);
+      const [bare, padded] = [line, `\n ${line} \n\n`].map((text) => judgeCommand(text, place).verdict);
+      // After an open quote the blank lines are part of a word, and all that is sure is that the line is stopped.
+      if (parse(line).errors?.length) expect([bare, padded]).not.toContain("allow");
+      else expect(padded).toBe(bare);
     },
   );
 });

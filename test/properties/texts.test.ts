@@ -67,8 +67,9 @@ describe("proof binding", () => {
       ),
       (objective) => {
         for (const { command } of namedChecks(objective)) {
-          expect(objective).toContain(command);
-          expect(command).not.toMatch(/[;|&$(>'"\n]/);
+          // A wrapped line is joined again.
+          expect(objective.replace(/ *\n */g, " ")).toContain(command);
+          expect(command.replace(/ (["'])[\w .:-]+\1/g, "")).not.toMatch(/[;|&$(>'"\n]/);
         }
         expect(objective).toContain(namedFile(objective)?.path ?? "");
       },
