@@ -58,6 +58,7 @@ export const asideChart = setup({
     isEmpty: ({ context }) => undelivered(context).length === 0,
     granted: ({ event }) => narrow(event, "turn.granted").to === "aside",
     typedSince: ({ event }) => !narrow(event, "user.message").late,
+    stopsWork: ({ event }) => !narrow(event, "handoff.abandoned").carryOn,
     byHandoff: ({ event }) => narrow(event, "restored").cause === "handoff",
   },
   actions: {
@@ -110,6 +111,7 @@ export const asideChart = setup({
             },
             restored: { guard: "byHandoff", target: "held.arriving" },
             "turn.failed": "held.failed",
+            "handoff.abandoned": { guard: "stopsWork", target: "held" },
           },
         },
         delivering: {

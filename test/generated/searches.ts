@@ -108,7 +108,7 @@ export const SEARCHES = [
   search(
     "chat → /handoff → promote",
     3,
-    "summary arrives | go back to the old session | go back, the new session lost | promote",
+    "summary arrives | /handoff cancel | go back to the old session | go back, the new session lost | promote",
   ),
 
   // The modes.
