@@ -3,10 +3,14 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { statusOf } from "../../machines/status.ts";
 import { fromRecord } from "../../persistence/record.ts";
+import { QUEUED } from "./moves/conversation.ts";
 import { gist, isWaiting } from "./scene.ts";
 import { linesOf, recordOf } from "./stage.ts";
 
 const WRITERS = ["write", "edit", "bash"];
+
+const bringsQueued = ({ messages }) =>
+  messages.slice(messages.findLastIndex(({ role }) => role === "assistant")).some(({ text }) => text === QUEUED);
 
 /** What users are promised, whatever the charts say. Returns a function to call after each move. */
 export function watchPromises(stage) {
@@ -24,7 +28,9 @@ export function watchPromises(stage) {
     expect(stage.holding("main").length, "one request at a time").toBeLessThan(2);
     if (halted && !move.asks) expect(requests, "nothing runs unasked").toEqual([]);
     halted = move.asks ? false : halted || (move.stops && after.idle && !isWaiting(after));
-    if (move.stops) expect(requests, "a stop starts nothing").toEqual([]);
+    // A stop during a check lets the run end without an abort, and Pi then delivers what the user has queued.
+    const automatic = requests.filter((request) => !(before.checking && bringsQueued(request)));
+    if (move.stops) expect(automatic, "a stop starts nothing").toEqual([]);
     if (["running", "waiting"].includes(is.goal?.state) || is.burst.state === "on")
       expect(isWaiting(after), "no silent stall").toBe(true);
 

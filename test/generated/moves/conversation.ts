@@ -13,6 +13,8 @@ const text = answer(say("I looked at it."));
 
 export const question = call("question", { question: "Which currency?", options: [{ label: "Euro" }] });
 
+export const QUEUED = "And the tax.";
+
 function queue(how) {
   return {
     asks: true,
@@ -21,7 +23,7 @@ function queue(how) {
       model.sure &&= model.queued === 0;
       Object.assign(model, { queued: 1, steers: how === "steer" });
     },
-    perform: (stage) => stage.pi.type("And the tax.", how),
+    perform: (stage) => stage.pi.type(QUEUED, how),
   };
 }
 
