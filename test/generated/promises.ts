@@ -17,6 +17,7 @@ export function watchPromises(stage) {
   let halted = true;
   let toolsChanged = false;
   let leftMidRun = false;
+  let [wasUnsaved, pi] = [false, stage.pi];
   const usual = [];
   let [seen, scratch] = [0, null];
 
@@ -35,7 +36,10 @@ export function watchPromises(stage) {
       expect(isWaiting(after), "no silent stall").toBe(true);
 
     if (is.goal) expect(is.goal.turn, "the turn limit holds").toBeLessThanOrEqual(is.goal.limit);
-    if (was.goal && is.goal && !move.asks && !move.rewinds) {
+    // A restart forgets a goal that could not be saved, and shows the one before it.
+    const forgot = wasUnsaved && stage.pi !== pi;
+    [wasUnsaved, pi] = [stage.unsaved, stage.pi];
+    if (was.goal && is.goal && !move.asks && !move.rewinds && !forgot) {
       // A message that was queued earlier may be the reply to a question, and brings its own turn.
       if (is.goal.limit !== is.goal.turn + 1) expect(is.goal.limit, "only the user grants turns").toBe(was.goal.limit);
       if (is.goal.verified && !was.goal.verified) expect(move.proves, "only a passing check verifies").toBe(true);

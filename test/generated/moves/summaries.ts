@@ -84,7 +84,8 @@ export const summaryMoves = {
       await summaryArrives.perform(stage, scene);
       stage.typingAhead = false;
       await prompt.perform(stage);
-      await until(() => stage.holding("main", "start").length > 0);
+      // A brake may stop the run before its first request.
+      await until(() => stage.holding("main", "start").length > 0 || stage.pi.session.isIdle);
       stage.end("pause");
     },
   },
