@@ -3,21 +3,21 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { statusOf } from "../../machines/status.ts";
 import { fromRecord } from "../../persistence/record.ts";
-import { QUEUED } from "./moves/conversation.ts";
+import { isUsers } from "./moves/conversation.ts";
 import { gist, isWaiting } from "./scene.ts";
 import { linesOf, recordOf } from "./stage.ts";
 
 const WRITERS = ["write", "edit", "bash"];
 
 const bringsQueued = ({ messages }) =>
-  messages.slice(messages.findLastIndex(({ role }) => role === "assistant")).some(({ text }) => text === QUEUED);
+  messages.slice(messages.findLastIndex(({ role }) => role === "assistant")).some(({ text }) => isUsers(text));
 
 /** What users are promised, whatever the charts say. Returns a function to call after each move. */
 export function watchPromises(stage) {
   let halted = true;
   let toolsChanged = false;
   let leftMidRun = false;
-  let [wasUnsaved, pi] = [false, stage.pi];
+  let [diskWasFull, wasUnsaved, pi] = [false, false, stage.pi];
   const usual = [];
   let [seen, scratch] = [0, null];
 
@@ -31,14 +31,16 @@ export function watchPromises(stage) {
     halted = move.asks ? false : halted || (move.stops && after.idle && !isWaiting(after));
     // A stop during a check lets the run end without an abort, and Pi then delivers what the user has queued.
     const automatic = requests.filter((request) => !(before.checking && bringsQueued(request)));
-    if (move.stops) expect(automatic, "a stop starts nothing").toEqual([]);
+    // A failed save ends a summary or dialog in a run of the user's own, which then goes on.
+    const ownRunGoesOn = diskWasFull && !before.idle && !/active.turn|on.working/.test(JSON.stringify(before.saved));
+    if (move.stops && !ownRunGoesOn) expect(automatic, "a stop starts nothing").toEqual([]);
     if (["running", "waiting"].includes(is.goal?.state) || is.burst.state === "on")
       expect(isWaiting(after), "no silent stall").toBe(true);
 
     if (is.goal) expect(is.goal.turn, "the turn limit holds").toBeLessThanOrEqual(is.goal.limit);
     // A restart forgets a goal that could not be saved, and shows the one before it.
     const forgot = wasUnsaved && stage.pi !== pi;
-    [wasUnsaved, pi] = [stage.unsaved, stage.pi];
+    [diskWasFull, wasUnsaved, pi] = [stage.diskFull, stage.unsaved, stage.pi];
     if (was.goal && is.goal && !move.asks && !move.rewinds && !forgot) {
       // A message that was queued earlier may be the reply to a question, and brings its own turn.
       if (is.goal.limit !== is.goal.turn + 1) expect(is.goal.limit, "only the user grants turns").toBe(was.goal.limit);

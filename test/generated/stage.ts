@@ -265,13 +265,22 @@ export class Stage {
     };
   }
 
+  /** Pi has disposed of the old session, and not yet put the new one in its place. */
+  #isSwitching() {
+    try {
+      return !this.pi.session.extensionRunner.createContext().cwd;
+    } catch {
+      return true;
+    }
+  }
+
   /** Waits until `isRight` holds and nothing has changed for a few turns of the timers, or gives up. */
   async scene(isRight) {
     let [seen, calm] = ["", 0];
     await until(() => {
       const [scene, before] = [this.look(), seen];
       seen = JSON.stringify([scene, this.leaf]);
-      calm = seen === before && isRight(scene) ? calm + 1 : 0;
+      calm = seen === before && isRight(scene) && !this.#isSwitching() ? calm + 1 : 0;
       return calm >= 3;
     }).catch(() => {});
     const status = gist(await this.pi.status());

@@ -8,6 +8,8 @@ import { until } from "../generated/stage.ts";
 const answer = (reply) => ({ when: ({ asked }) => asked, perform: (stage) => stage.end("main", reply) });
 const elsewhere = { stops: true, rewinds: true, when: ({ talked, idle, summary }) => talked && idle && !summary };
 const answers = (stage) => stage.pi.entries().filter(({ message }) => message?.role === "assistant");
+const wasLeft = ({ pi }) =>
+  pi.session.sessionManager.getEntries().some(({ data }) => data?.set?.["goal.state"] === "handedOff");
 
 const unpredicted = {
   "work, past Pi's threshold": answer({
@@ -36,7 +38,9 @@ const unpredicted = {
     // With `autoResume`, arriving in a running goal is a request to go on with it.
     stops: false,
     asks: true,
-    perform: (stage) => answers(stage).length > 1 && stage.pi.session.navigateTree(answers(stage).at(-2).id),
+    // A goal that another branch handed off is not what this branch has saved. The handoff's own tests cover that.
+    perform: (stage) =>
+      answers(stage).length > 1 && !wasLeft(stage) && stage.pi.session.navigateTree(answers(stage).at(-2).id),
   },
   "/clone": {
     ...elsewhere,

@@ -1,19 +1,21 @@
 import { call, say } from "../../../scripts/scripted/script.ts";
+import { until } from "../stage.ts";
 import { answer, series } from "./build.ts";
 
 // The user talks, and the model answers in words.
 
+const [TYPED, QUEUED] = ["Use euros.", "And the tax."];
+export const isUsers = (text) => text === TYPED || text === QUEUED;
+
 export const prompt = {
   asks: true,
   when: ({ idle, sleeping, status }) => idle && (!sleeping || status.goal?.state === "waiting"),
-  predict: (model) => Object.assign(model, { opening: { typed: "Use euros." } }),
-  perform: (stage) => stage.say("Use euros."),
+  predict: (model) => Object.assign(model, { opening: { typed: TYPED } }),
+  perform: (stage) => stage.say(TYPED),
 };
 const text = answer(say("I looked at it."));
 
 export const question = call("question", { question: "Which currency?", options: [{ label: "Euro" }] });
-
-export const QUEUED = "And the tax.";
 
 function queue(how) {
   return {
@@ -36,7 +38,12 @@ export const conversationMoves = {
     stops: true,
     when: ({ idle, starting }) => !idle && !starting,
     predict: (model) => (model.run ? Object.assign(model, { aborted: "escape" }) : model.summarized("cancelled")),
-    perform: (stage) => stage.pi.session.abort(),
+    async perform(stage) {
+      let ended = false;
+      void stage.pi.session.abort().finally(() => (ended = true));
+      // An abort outlasts another extension that holds up the run's start.
+      await until(() => ended || stage.holding("start").length > 0);
+    },
   },
   text,
   "text: done": answer(say("Everything is done.")),
