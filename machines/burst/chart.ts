@@ -70,6 +70,7 @@ export const burstChart = setup({
       const grant = narrow(event, "turn.granted");
       return grant.to === "burst" && grant.via === via;
     },
+    sideAnswerGoesFirst: ({ event }) => narrow(event, "turn.granted").to === "aside",
     closes: ({ event }, closing: Closing) => closingOf(narrow(event, "turn.ended").text) === closing,
     reports: ({ event }, statuses: Decision["status"][]) =>
       statuses.includes(narrow(event, "turn.decided").decision.status),
@@ -120,7 +121,7 @@ export const burstChart = setup({
         starting: {
           description: "The first nudge waits for the user's own run, which may finish the work.",
           tags: "wants-turn",
-          on: { "turn.granted": nudge, "turn.ended": closings },
+          on: { "turn.granted": [nudge, { guard: "sideAnswerGoesFirst", target: "ready" }], "turn.ended": closings },
         },
         working: {
           description: "The model has the turn.",

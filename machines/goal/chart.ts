@@ -132,11 +132,15 @@ const active = goalSetup.createStateConfig({
       tags: "wants-turn",
       always: { guard: "atLimit", target: "#paused", actions: "stopAtLimit" },
       on: {
-        "turn.granted": {
-          guard: { type: "grantedVia", params: "run" },
-          target: "turn",
-          actions: { type: "startTurn", params: opening },
-        },
+        "turn.granted": [
+          {
+            guard: { type: "grantedVia", params: "run" },
+            target: "turn",
+            actions: { type: "startTurn", params: opening },
+          },
+          // That run is briefed on the goal, so the goal's limits and stops must hold in it.
+          { guard: "sideAnswerGoesFirst", target: "ready" },
+        ],
       },
     },
     turn,

@@ -69,6 +69,7 @@ export const goalSetup = setup({
       const grant = narrow(event, "turn.granted");
       return grant.to === "goal" && grant.via === via;
     },
+    sideAnswerGoesFirst: ({ event }) => narrow(event, "turn.granted").to === "aside",
     reports: ({ event }, status: Decision["status"]) => narrow(event, "turn.decided").decision.status === status,
     claimsWithProof: ({ context, event }) =>
       narrow(event, "turn.decided").decision.status === "complete" && Boolean(context.check ?? context.file),

@@ -219,3 +219,43 @@ describe("the queue", () => {
     expect(await waiting(await pi.restart())).toBe(1);
   });
 });
+
+describe("an answer that goes ahead of starting work", () => {
+  async function heldByPause() {
+    const { pi, reply } = await behindGoal("Round half even.");
+    await pi.type("/goal pause");
+    reply(say("Too late."));
+    await pi.idle();
+    return { pi, before: pi.requests.length };
+  }
+
+  test("is the resumed goal's turn, so its report counts", async () => {
+    const { pi, before } = await heldByPause();
+    pi.script.add(complete);
+    await pi.run("/goal resume");
+    expect(delivered(pi)).toEqual(["Round half even."]);
+    expect((await pi.status()).goal).toMatchObject({ state: "complete", turn: 1 });
+    expect(pi.requests).toHaveLength(before + 1);
+  });
+
+  test("is under the goal's limits", async () => {
+    const { pi, before } = await heldByPause();
+    pi.script.add(...Array.from({ length: 5 }, () => ({ ...work(), usage: { input: 60_000, output: 1 } })));
+    await pi.run("/goal resume --tokens 50k");
+    expect((await pi.status()).goal.reason).toContain("token limit");
+    expect(pi.requests).toHaveLength(before + 1);
+  });
+
+  test.each([
+    ["/goal resume", "/goal pause"],
+    ["/go-on-mode on", "/go-on-mode off"],
+  ])("after %s is stopped by %s", async (start, stop) => {
+    const { pi, before } = await heldByPause();
+    pi.script.add(hang);
+    await pi.type(start);
+    await pi.requested(before + 1);
+    await pi.type(stop);
+    await expect.poll(() => pi.session.isIdle, { timeout: 5000 }).toBe(true);
+    expect(delivered(pi)).toEqual(["Round half even."]);
+  });
+});

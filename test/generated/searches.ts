@@ -99,6 +99,7 @@ export const SEARCHES = [
     "promote | the run starts | /go-on-mode on | /go-on-mode off | the disk fills",
   ),
   search("chat → /goal → an extension slows the next start → promote → text", 2, "the run starts | /goal pause"),
+  search("chat → /goal → promote → /goal pause", 2, "/go-on-mode on | /goal | /go-on-mode off | /goal pause | text"),
   search("chat → /goal → promote → provider overloaded", 2, "time passes | text | /goal pause"),
   search(
     "chat",
