@@ -88,7 +88,8 @@ test("its goal and side answer come back from a lost handoff, and the goal runs 
     queue: { waiting: 1 },
   });
   await pi.type("/goal resume");
-  await expect.poll(pi.status).toMatchObject({ goal: { verified: true, turn: 4 }, queue: { waiting: 0 } });
+  // The side answer takes the fourth turn.
+  await expect.poll(pi.status).toMatchObject({ goal: { verified: true, turn: 5 }, queue: { waiting: 0 } });
   expect(pi.said()).toMatch(/50k tokens.*\$5\.00.*1h/s);
   expect(pi.requests[0].body).toMatch(/Add the tax.*And the tax.*Side answer/);
 });

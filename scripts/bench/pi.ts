@@ -20,7 +20,7 @@ export interface Reading {
 }
 
 /** A dialog on the way: the TUI's text and the keys that answer it, and an RPC client's answer. */
-export interface Dialog {
+interface Dialog {
   shows: string;
   keys: string[];
   value: string | boolean;
