@@ -1,30 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Api, Model } from "@earendil-works/pi-ai";
-import {
-  type ExtensionContext,
-  type ModelRegistry,
-  type SessionStartEvent,
-  SettingsManager,
-} from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext, ModelRegistry, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import { accountId, accountOf, providerOf } from "../../machines/rules/account-ids.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { type Catalog, readCatalog, saveCatalog } from "../../persistence/account-catalog.ts";
 import { CHOICE_ENTRY, type Choice, NO_CHOICE, savedChoice } from "../../persistence/account-choice.ts";
 import { type Account, readAccounts } from "../../persistence/accounts.ts";
 import type { App } from "../../persistence/app.ts";
-import { type AliasHost, aliasProvider } from "./alias.ts";
+import { type AliasHost, aliasProvider, modelsOf } from "./alias.ts";
 import type { Keychain } from "./keychain.ts";
-
-const valuesOf = (...flags: string[]): string[] =>
-  process.argv.filter((_word, index) => flags.includes(process.argv[index - 1] ?? ""));
-const NAMED_MODEL = valuesOf("--model", "--provider");
-
-/** The providers that the user's default model and model scope name. */
-function preferredProviders(): string[] {
-  const settings = SettingsManager.create(process.cwd());
-  const scope = [...valuesOf("--models").flatMap((list) => list.split(",")), ...(settings.getEnabledModels() ?? [])];
-  return [settings.getDefaultProvider() ?? "", ...scope].map((pattern) => pattern.trim().replace(/\/.*/, ""));
-}
+import { NAMED_MODEL, preferredProviders, startingAccount } from "./preference.ts";
 
 /** The accounts as this conversation sees them. The one in use is the one whose model Pi has selected. */
 export class Conversation implements AliasHost {
@@ -97,6 +82,7 @@ export class Conversation implements AliasHost {
     await this.publish(ctx);
     const overridden = reason === "startup" && NAMED_MODEL.length > 0;
     if (saved ? !overridden : reason === "tree") await this.#returnToChoice(ctx);
+    else if (!saved && (reason === "startup" || reason === "new")) await this.#startOnDefault(ctx);
     this.follow(ctx);
   }
 
@@ -134,6 +120,17 @@ export class Conversation implements AliasHost {
     const others = this.#choice.disabled.filter((other) => other !== name);
     this.#save({ disabled: disabled ? [...others, name].sort() : others });
     await this.publish(ctx);
+  }
+
+  /** Pi sometimes picks its first model before it has seen the accounts, and falls back to its own login in silence. */
+  async #startOnDefault(ctx: ExtensionContext): Promise<void> {
+    if (this.#accounts.length === 0 || this.accountFor(ctx.model)) return;
+    const wanted = startingAccount();
+    const account = wanted && this.offered(wanted.provider);
+    if (!account || ctx.sessionManager.getBranch().some(({ type }) => type === "message")) return;
+    const models = modelsOf(ctx.modelRegistry, account);
+    const model = models.find(({ id }) => id === wanted.id) ?? models[0];
+    if (model) await this.#app.pi.setModel(model);
   }
 
   async #returnToChoice(ctx: ExtensionContext): Promise<void> {

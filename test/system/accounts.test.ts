@@ -92,7 +92,9 @@ test("a choice belongs to its conversation, and comes back with it", async () =>
   await user.send({ type: "switch_session", sessionPath: sessionFile });
   await user.prompt("Three");
   await user.kill();
-  expect(await pi.run("--session", sessionFile, "-p", "Four")).toEqual({ stdout: "Hello.\n", stderr: "", code: 0 });
+  // Pi now and then misses the account at first, and says so before we restore it.
+  const stderr = expect.stringMatching(/^(Warning: Could not restore.*\nThis conversation uses scripted@work.*\n)?$/);
+  expect(await pi.run("--session", sessionFile, "-p", "Four")).toEqual({ stdout: "Hello.\n", stderr, code: 0 });
   await pi.run("-p", "Five");
   expect(pi.keys()).toEqual(["work-key-111", "own-key-000", "work-key-111", "work-key-111", "own-key-000"]);
 });
@@ -123,6 +125,20 @@ test.each(["Go on", "/side Why?", "/btw Why?", "/go-on"])(
     expect(pi.keys()).toEqual(Array(3).fill("work-key-111"));
   },
 );
+
+test("a default account is used even if Pi has not seen it when it picks its first model", async () => {
+  const { pi, user } = await withAccounts();
+  await user.kill();
+  const settings = join(pi.agentDir, "settings.json");
+  writeFileSync(
+    settings,
+    JSON.stringify({ ...JSON.parse(readFileSync(settings, "utf8")), defaultProvider: "scripted@work" }),
+  );
+  writeFileSync(join(pi.agentDir, "statecraft/account-models.json"), "{}");
+  await pi.run("-p", "One");
+  await pi.run("--model", "scripted/scripted-model", "-p", "Two");
+  expect(pi.keys()).toEqual(["work-key-111", "own-key-000"]);
+});
 
 test("--model can name an account, and a bare model id still means Pi's own login", async () => {
   const { pi, user } = await withAccounts();
