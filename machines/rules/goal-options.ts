@@ -3,14 +3,20 @@ import { parseCount, parseDollars, parseDuration } from "./amounts.ts";
 import { clip } from "./format.ts";
 import { isQuoted, unquote, type Word, wordsOf } from "./words.ts";
 
+export interface CheckOption {
+  command: string;
+  /** It had no quotes, so it may be prose that followed the word. */
+  unquoted: boolean;
+}
+
 export interface GoalOptions {
   /** What is left between the options, with its line breaks. */
   text: string;
   limits: Partial<Limits>;
-  check?: string;
-  /** The check had no quotes, so it may be prose that followed the word. */
-  unquoted?: true;
+  checks?: CheckOption[];
   fresh?: true;
+  review?: "always" | "never";
+  testsMayChange?: true;
 }
 
 const LIMITS = {
@@ -19,7 +25,14 @@ const LIMITS = {
   cost: { key: "cost", parse: parseDollars, wants: "US dollars, such as 5 or $0.50" },
   time: { key: "ms", parse: parseDuration, wants: "a duration with its unit, such as 90m or 1h30m" },
 } as const;
-const NAMES = ["check", ...Object.keys(LIMITS), "fresh"];
+/** The options that take no value, and what each sets. */
+const SWITCHES = new Map<string, Partial<GoalOptions>>([
+  ["fresh", { fresh: true }],
+  ["review", { review: "always" }],
+  ["no-review", { review: "never" }],
+  ["tests-may-change", { testsMayChange: true }],
+]);
+const NAMES = ["check", ...Object.keys(LIMITS), ...SWITCHES.keys()];
 
 /** Phones and word processors turn "--" into one long dash. */
 const OPTION = /^(--|[–—]-?)([a-z][\w-]*)(=?)/i;
@@ -32,7 +45,7 @@ const PROSE = /^(?:flags?|options?|mode|argument|switch|to|in|on|for|and|or|is|s
 
 /** The option that `name` is, or misspells by one slip or by a prefix such as `max-`. */
 function intended(name: string): string | undefined {
-  const bare = name.replace(/^max[-_]?|[-_]?limit$/, "");
+  const bare = name.replace(/^max[-_]?|[-_]?limit$/, "").replaceAll("_", "-");
   return NAMES.find((option) => {
     let same = 0;
     while (same < option.length && option[same] === bare[same]) same++;
@@ -70,7 +83,7 @@ function optionAt(args: string, words: Word[], index: number, atEnd: boolean): O
     next,
     value: args.slice(start + head.length, words[next]?.start).trim(),
   });
-  if (name === "fresh" || (!equals && (!words[index + 1] || nameOf(words[index + 1])))) return upTo(index + 1);
+  if (SWITCHES.has(name) || (!equals && (!words[index + 1] || nameOf(words[index + 1])))) return upTo(index + 1);
 
   const shortest = upTo(index + (equals ? 1 : 2));
   if (name === "check") {
@@ -88,7 +101,7 @@ function optionAt(args: string, words: Word[], index: number, atEnd: boolean): O
 }
 
 function checkOf({ value }: Option): string {
-  const command = unquote(value).trim();
+  const command = unquote(value).replace(/\r\n?/g, "\n").trim();
   if (!command) throw new Error('--check needs a command, as in --check "npm test".');
   if (isQuoted(value)) return command;
   if (/^["'“„‘`]/.test(value) && !isQuoted(wordsOf(value)[0]?.text ?? ""))
@@ -107,13 +120,15 @@ function apply(options: GoalOptions, option: Option): void {
       : `The options are ${NAMES.map((known) => `--${known}`).join(", ")}.`;
     throw new Error(`Unknown option --${clip(name, 40)}. ${help}`);
   }
-  if (name === "fresh") {
-    if (value) throw new Error("--fresh takes no value.");
-    options.fresh = true;
+  const switched = SWITCHES.get(name);
+  if (switched) {
+    if (value) throw new Error(`--${name} takes no value.`);
+    if (switched.review && options.review && switched.review !== options.review)
+      throw new Error("--review and --no-review contradict each other. Give only one.");
+    Object.assign(options, switched);
   } else if (name === "check") {
-    if (options.check) throw new Error("--check is given twice. Join the commands with && instead.");
-    options.check = checkOf(option);
-    if (!isQuoted(value)) options.unquoted = true;
+    options.checks ??= [];
+    options.checks.push({ command: checkOf(option), unquoted: !isQuoted(value) });
   } else {
     const { key, parse, wants } = LIMITS[name as keyof typeof LIMITS];
     const amount = parse(unquote(value).trim());

@@ -81,12 +81,22 @@ const PROSE = [
   "\nThen",
 ];
 const objective = fc.array(fc.constantFrom(...PROSE), { maxLength: 6 }).map((words) => ["Mend", ...words].join(" "));
-const command = soup(..."\\|&$ ", "'a b'", '"a b"', "CI='1' ", "true", "--turns 3", "é").map((text) =>
+const command = soup(..."\\|&$ ", "'a b'", '"a b"', "CI='1' ", "true", "--turns 3", "é", "\n").map((text) =>
   `run ${text}`.trim(),
 );
+const on = fc.constant(true);
 const options = fc
   .record(
-    { turns: count, tokens: count, cost: count, time: count, check: command, fresh: fc.constant(true) },
+    {
+      turns: count,
+      tokens: count,
+      cost: count,
+      time: count,
+      check: command,
+      fresh: on,
+      "no-review": on,
+      "tests-may-change": on,
+    },
     { requiredKeys: [] },
   )
   .chain((given) => fc.shuffledSubarray(Object.entries(given), { minLength: Object.keys(given).length }));
@@ -100,15 +110,24 @@ test("options at either end are read exactly, and the objective between them is 
     fc.constantFrom(" ", "\n", " \r\n"),
     (text, given, split, equals, gap) => {
       const written = given.map(([name, value]) =>
-        name === "fresh"
-          ? "--fresh"
+        value === true
+          ? `--${name}`
           : `--${name}${equals}${{ check: quoted(`${value}`), time: `${value}s` }[name] ?? value}`,
       );
-      const { time, check, fresh, ...limits } = Object.fromEntries(given);
-      expect(parseGoalOptions([...written.slice(0, split), text, ...written.slice(split)].join(gap))).toEqual({
-        text,
+      const {
+        time,
         check,
         fresh,
+        "no-review": noReview,
+        "tests-may-change": testsMayChange,
+        ...limits
+      } = Object.fromEntries(given);
+      expect(parseGoalOptions([...written.slice(0, split), text, ...written.slice(split)].join(gap))).toEqual({
+        text,
+        checks: check && [{ command: check, unquoted: false }],
+        fresh,
+        review: noReview && "never",
+        testsMayChange,
         limits: { ...limits, ms: time && time * 1000 },
       });
     },
@@ -129,6 +148,8 @@ test("any line gives options, or an error that names one", () =>
       "--check",
       "--time",
       "--fresh",
+      "--review",
+      "--no-review",
       "--constructor",
       "--turn",
       "5",

@@ -28,8 +28,28 @@ test.each([
   ['Fix it --check "grep -q \\"a b\\" x"', 'grep -q "a b" x'],
   ["Fix it --check 'make --turns 3'", "make --turns 3"],
   ["--check pytest Fix it", "pytest"],
-])("%j gives its check", (args, check) => {
-  expect(parseGoalOptions(args)).toMatchObject({ text: "Fix it", check });
+  ['Fix it --check "npm test\r\nnpm run lint"', "npm test\nnpm run lint"],
+  ["--check 'npm test\nnpm run lint' Fix it", "npm test\nnpm run lint"],
+  ["Fix it --check npm test --no-review", "npm test"],
+])("%j gives its check", (args, command) => {
+  expect(parseGoalOptions(args)).toMatchObject({ text: "Fix it", checks: [{ command }] });
+});
+
+test("--check may be repeated, at either end", () => {
+  expect(parseGoalOptions('--check "npm test" Fix it --check make lint --check=`tsc`').checks).toEqual([
+    { command: "npm test", unquoted: false },
+    { command: "make lint", unquoted: true },
+    { command: "tsc", unquoted: false },
+  ]);
+});
+
+test.each([
+  ["--review Fix it", { review: "always" }],
+  ["--no-review Fix it", { review: "never" }],
+  ["Fix it --review --review", { review: "always" }],
+  ["--tests-may-change Fix it —no-review", { testsMayChange: true, review: "never" }],
+])("%j sets its switches", (args, switches) => {
+  expect(parseGoalOptions(args)).toEqual({ text: "Fix it", limits: {}, ...switches });
 });
 
 test.each([
@@ -41,6 +61,10 @@ test.each([
   "Support --host localhost",
   "Support --list",
   "Add --timeout 30",
+  "Add --preview",
+  "Add --reviewer",
+  "Make --review work in the parser",
+  "Fix the cart —review it afterwards",
 ])("%j is all objective", (text) => {
   expect(parseGoalOptions(text)).toEqual({ text, limits: {} });
 });
@@ -50,6 +74,12 @@ test.each([
   ["Fix it --cots 5", "Did you mean --cost?"],
   ["Fix it --turn=5 --cost 1", "Did you mean --turns?"],
   ["Fix it --max-turns 5", "Did you mean --turns?"],
+  ["Fix it --reveiw", "Did you mean --review?"],
+  ["Fix it --noreview", "Did you mean --no-review?"],
+  ["Fix it --test-may-change", "Did you mean --tests-may-change?"],
+  ["Fix it --tests_may_change", "Did you mean --tests-may-change?"],
+  ["Fix it --review=no", "--review takes no value"],
+  ["--review Fix it --no-review", "Give only one"],
   ["Fix it --turns", "--turns needs a whole number"],
   ["Fix it --turns 0", "above zero"],
   ["Fix it --turns 2.5", '"2.5"'],
