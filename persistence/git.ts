@@ -1,7 +1,15 @@
 import { execFile } from "node:child_process";
 import { devNull } from "node:os";
 
-export type Git = (args: string[], options?: { env?: NodeJS.ProcessEnv; input?: string }) => Promise<string>;
+export interface GitOptions {
+  signal: AbortSignal;
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+  /** Git is stopped, and the call rejects, once it has printed more. */
+  mostBytes?: number;
+}
+
+export type Git = (args: string[], options?: Omit<GitOptions, "signal">) => Promise<string>;
 
 export interface Repository {
   root: string;
@@ -9,48 +17,51 @@ export interface Repository {
   prefix: string;
   index: string;
   objects: string;
-  /** Runs at the root, and starts no program that a configuration names. */
+  /** The hash that names its objects. */
+  format: string;
+  /** `runGit` at the root. */
   git: Git;
 }
 
-const INERT = {
-  "core.fsmonitor": "false",
-  "core.hooksPath": devNull,
-  "core.splitIndex": "false",
-  "core.safecrlf": "false",
-};
+const INERT = ["core.fsmonitor=false", `core.hooksPath=${devNull}`].flatMap((setting) => ["-c", setting]);
+/** Set when Pi is started from a Git hook, these would point every call at that one repository. */
+const LOCATION = /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)$/;
 
-function gitIn(folder: string, config: Record<string, string>, signal: AbortSignal): Git {
+/**
+ * Starts no hook, file monitor or fetch. Filters are still on, so in a user's repository run only commands that read
+ * no file's content: not `status`, `add` or `ls-files --modified`.
+ */
+export function runGit(folder: string, args: string[], options: GitOptions): Promise<Buffer> {
+  const { signal, input, mostBytes = 256 << 20 } = options;
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATION.test(name)));
   // With no protocol allowed, a partial clone cannot start a fetch.
-  const base: NodeJS.ProcessEnv = { ...process.env, GIT_ALLOW_PROTOCOL: "none", GIT_OPTIONAL_LOCKS: "0" };
-  Object.entries(config).forEach(([key, value], index) => {
-    base[`GIT_CONFIG_KEY_${index}`] = key;
-    base[`GIT_CONFIG_VALUE_${index}`] = value;
-    base.GIT_CONFIG_COUNT = String(index + 1);
+  const env = { ...inherited, GIT_ALLOW_PROTOCOL: "none", GIT_OPTIONAL_LOCKS: "0", ...options.env };
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    execFile(
+      "git",
+      ["-C", folder, ...INERT, ...args],
+      { env, signal, encoding: "buffer", maxBuffer: mostBytes, windowsHide: true },
+      (error, stdout) => (error ? reject(error) : resolve(stdout)),
+    )
+      .stdin?.on("error", () => {})
+      .end(input);
   });
-  return (args, { env, input } = {}) =>
-    new Promise((resolve, reject) => {
-      const options = { env: { ...base, ...env }, signal, maxBuffer: 64 << 20, windowsHide: true };
-      execFile("git", ["-C", folder, ...args], options, (error, stdout) => (error ? reject(error) : resolve(stdout)))
-        .stdin?.on("error", () => {})
-        .end(input);
-    });
 }
 
-/** Rejects outside a work tree, and on a Git older than 2.31, which would ignore our configuration. */
+/** What a command printed with `-z`. */
+export function records(output: Buffer): string[] {
+  return output.toString().split("\0").filter(Boolean);
+}
+
+/** Rejects outside a work tree, and on a Git older than 2.31. */
 export async function openRepository(cwd: string, signal: AbortSignal): Promise<Repository> {
-  const git = gitIn(cwd, INERT, signal);
-  const where = ["--show-toplevel", "--show-prefix", "--git-path", "index", "--git-path", "objects"];
-  const [paths, keys] = await Promise.all([
-    git(["rev-parse", "--path-format=absolute", ...where]),
-    git(["config", "--list", "--name-only", "-z"]),
-  ]);
-  const [root = "", prefix = "", index = "", objects = ""] = paths.split("\n");
+  const paths = ["--show-toplevel", "--show-prefix", "--git-path", "index", "--git-path", "objects"];
+  const answer = await runGit(cwd, ["rev-parse", "--path-format=absolute", ...paths, "--show-object-format"], {
+    signal,
+  });
+  const [root = "", prefix = "", index = "", objects = "", format = ""] = answer.toString().split("\n");
   if (root.startsWith("--")) throw new Error("Git 2.31 or later is needed.");
-  const config: Record<string, string> = { ...INERT };
-  for (const key of keys.split("\0")) {
-    if (/^filter\..+\.(clean|smudge|process|required)$/.test(key)) config[key] = "";
-    if (/^hook\..+\.command$/.test(key)) config[key.replace(/command$/, "enabled")] = "false";
-  }
-  return { root, prefix, index, objects, git: gitIn(root, config, signal) };
+  const git: Git = async (args, options) => String(await runGit(root, args, { ...options, signal }));
+  return { root, prefix, index, objects, format, git };
 }

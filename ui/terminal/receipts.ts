@@ -2,15 +2,15 @@ import { setImmediate } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Check } from "typebox/value";
 import type { App } from "../../persistence/app.ts";
-import { changesSince, type FileChange, snapshotWorkspace } from "../../persistence/changes.ts";
 import type { Ledger, Totals } from "../../persistence/ledger.ts";
 import { MOST_LISTED, RECEIPT_ENTRY, type Receipt, ReceiptSchema } from "../../persistence/receipt.ts";
+import { compareSnapshots, type FileChange, isInGit, takeSnapshot } from "../../persistence/snapshots/index.ts";
 import { still } from "../components/cached.ts";
 import { renderReceipt } from "../components/receipt.ts";
 import type { Ending, Requests } from "./ending.ts";
 
-/** The longest that a first tool, or the receipt, waits for Git. */
-const GIT_MS = 1500;
+/** The longest that a first tool, or the receipt, waits for a snapshot. */
+const SNAPSHOT_MS = 1500;
 const READ_ONLY_TOOLS = new Set(["read", "grep", "find", "ls", "question", "goal_update"]);
 /** Only a whole command counts: after a pipe or `||` the exit code is no longer the check's. */
 const CHECK =
@@ -32,14 +32,24 @@ function tokensIn({ input, output, cacheRead, cacheWrite }: Totals): number {
 
 function summarise(files: FileChange[]): Receipt["changes"] {
   const sum = (kind: "added" | "deleted"): number => files.reduce((total, file) => total + file[kind], 0);
-  return { files: files.length, added: sum("added"), deleted: sum("deleted"), listed: files.slice(0, MOST_LISTED) };
+  const listed = files.slice(0, MOST_LISTED).map(({ path, added, deleted }) => ({ path, added, deleted }));
+  return { files: files.length, added: sum("added"), deleted: sum("deleted"), listed };
+}
+
+/** Outside Git a snapshot copies the whole folder, which is too much to do for ordinary chat. */
+async function baselineOf(ctx: ExtensionContext): Promise<string | null> {
+  return ctx.isProjectTrusted() && isInGit(ctx.cwd) ? takeSnapshot(ctx.cwd, AbortSignal.timeout(SNAPSHOT_MS)) : null;
 }
 
 async function changesOf(tab: Tab, ctx: ExtensionContext): Promise<Receipt["changes"]> {
   if (!tab.mayHaveWritten) return undefined;
-  const [cwd, trusted] = [ctx.cwd, ctx.isProjectTrusted()];
-  const files = await changesSince(cwd, await tab.baseline, trusted, GIT_MS);
-  return files && summarise(files);
+  const { cwd } = ctx;
+  const before = await tab.baseline;
+  if (!before) return null;
+  const signal = AbortSignal.timeout(SNAPSHOT_MS);
+  const after = await takeSnapshot(cwd, signal, before);
+  const comparison = after === null ? null : await compareSnapshots(cwd, before, after, signal);
+  return comparison && summarise(comparison.files);
 }
 
 export function registerReceipts({ pi, settings, workflows }: App, requests: Requests, ledger: Ledger): void {
@@ -56,8 +66,8 @@ export function registerReceipts({ pi, settings, workflows }: App, requests: Req
     tab ??= {
       startedAt: Date.now(),
       before: ledger.read(ctx).totals,
-      // Git works while the model does.
-      baseline: snapshotWorkspace(ctx.cwd, ctx.isProjectTrusted(), GIT_MS),
+      // Taken while the model works.
+      baseline: baselineOf(ctx),
       mayHaveWritten: false,
       checks: new Map(),
       generated: { tokens: 0, ms: 0, since: 0 },

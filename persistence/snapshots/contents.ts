@@ -1,0 +1,116 @@
+import { constants, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { getAgentDir } from "@earendil-works/pi-coding-agent";
+import { resolvePath, secretRule } from "../../machines/rules/guard/paths.ts";
+import { HUGE_BYTES, keepWithin, LARGE_BYTES, MOST_COPIED_BYTES } from "./limits.ts";
+import { anyFolder, type Listing, parentOf } from "./listing.ts";
+import type { Pace } from "./pace.ts";
+import { objectId, type Packs } from "./pack.ts";
+import type { Seen } from "./tracked.ts";
+import type { Blob } from "./tree.ts";
+
+interface Keeping {
+  packs: Packs;
+  /** The files that earlier snapshots have read, by absolute path. */
+  seen: Map<string, Seen>;
+  pace: Pace;
+}
+
+interface Unread {
+  path: string;
+  stats: Stats;
+  tracked: Seen | undefined;
+  mayCopy: boolean;
+}
+
+/** The coarsest clock that a file system has. A file written more lately can change again and keep its times. */
+const CLOCK_TICK_MS = 2000;
+/** Neither follows a link nor waits on a pipe, should one have taken the file's place. */
+const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+function statOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function contentOf(file: string, stats: Stats): Buffer | undefined {
+  if (stats.size > HUGE_BYTES) return undefined;
+  try {
+    // Node takes numeric flags here, though its types do not say so.
+    return stats.isSymbolicLink() ? readlinkSync(file, "buffer") : readFileSync(file, { flag: READ_FLAGS as never });
+  } catch {
+    return undefined;
+  }
+}
+
+function modeOf(stats: Stats): string {
+  if (stats.isSymbolicLink()) return "120000";
+  return stats.mode & 0o100 ? "100755" : "100644";
+}
+
+/** The change time is what counts: a program can set the other two back. */
+function isAsSeen(stats: Stats, seen: Seen | undefined): seen is Seen {
+  return seen?.size === stats.size && seen.mtimeMs === stats.mtimeMs && seen.ctimeMs === stats.ctimeMs;
+}
+
+/** Whether this is the tracked content as Git checks it out on Windows. */
+function isCheckedOutWithCrlf(format: string, content: Buffer, tracked: Seen): boolean {
+  if (tracked.size !== content.length || !content.includes("\r\n")) return false;
+  const withLf = Buffer.from(content.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+  return objectId(format, "blob", withLf) === tracked.id;
+}
+
+function secretFiles(root: string): (path: string) => boolean {
+  const spelled = (path: string): string => resolvePath("/", resolve(path));
+  const place = { cwd: spelled(root), home: spelled(homedir()), agentDir: spelled(getAgentDir()) };
+  return (path) => secretRule(`${place.cwd}/${path}`, place) !== undefined;
+}
+
+/** Returns the file's content id. A large or secret file has one too, but nothing is stored under it. */
+function readAndKeep(file: string, { stats, tracked, mayCopy }: Unread, { packs, seen }: Keeping): string {
+  const { size, mtimeMs, ctimeMs } = stats;
+  const isSettled = Date.now() - ctimeMs > CLOCK_TICK_MS;
+  const content = contentOf(file, stats);
+  if (!content) return objectId(packs.format, "blob", Buffer.from(`\0unread ${size} ${mtimeMs} ${ctimeMs}`));
+  const isConverted = tracked && isCheckedOutWithCrlf(packs.format, content, tracked);
+  const id = isConverted ? tracked.id : objectId(packs.format, "blob", content);
+  if (mayCopy && id !== tracked?.id) packs.add("blob", content, id);
+  if (isSettled) seen.set(file, { id, size, mtimeMs, ctimeMs });
+  return id;
+}
+
+/** The listed files that exist, by path. Content that neither the store nor a repository holds is copied. */
+export async function keepContents(root: string, files: Listing["files"], keeping: Keeping): Promise<[string, Blob][]> {
+  const { packs, seen, pace } = keeping;
+  const base = join(root, "/");
+  const isSecret = secretFiles(root);
+  // A link in a folder's place would lead out of the project.
+  const isFolderGone = anyFolder((path) => !statOf(base + path)?.isDirectory());
+  const blobs: [string, Blob][] = [];
+  const unread: Unread[] = [];
+  let bytesToCopy = 0;
+
+  for (const [path, tracked] of files) {
+    if (pace.isDue) await pace.pause();
+    const stats = isFolderGone(parentOf(path)) ? undefined : statOf(base + path);
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) continue;
+    const known = [seen.get(base + path), tracked].find((earlier) => isAsSeen(stats, earlier));
+    const isHeld = known && (known.id === tracked?.id || packs.has(known.id));
+    const mayCopy = !isHeld && stats.size <= LARGE_BYTES && (tracked !== undefined || !isSecret(path));
+    if (known && !mayCopy && stats.size <= HUGE_BYTES) blobs.push([path, { mode: modeOf(stats), id: known.id }]);
+    else unread.push({ path, stats, tracked, mayCopy });
+    // A tracked file of the same size has most likely only been touched.
+    if (mayCopy && stats.size !== tracked?.size) bytesToCopy += stats.size;
+    keepWithin(MOST_COPIED_BYTES, bytesToCopy);
+  }
+
+  for (const file of unread) {
+    if (pace.isDue) await pace.pause();
+    blobs.push([file.path, { mode: modeOf(file.stats), id: readAndKeep(base + file.path, file, keeping) }]);
+  }
+  return blobs;
+}
