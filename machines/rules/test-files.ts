@@ -10,7 +10,7 @@ function split(path: string): { folders: string[]; name: string } {
   return { folders, name };
 }
 
-const JS = String.raw`(?:[cm]?[jt]sx?|coffee)`;
+const JS = "(?:[cm]?[jt]sx?|coffee)";
 const CODE = new RegExp(
   String.raw`\.(?:${JS}|py|rb|rs|go|java|kts?|scala|groovy|swift|c|cc|cpp|cxx|mm?|cs|fs|vb|php|exs?|erl|dart|lua|sh|bash|pl|[rR]|jl|clj[cs]?|hs|ml|zig)$`,
 );
@@ -23,7 +23,7 @@ const TEST_FOLDER = anyOf([
 
 /** These hold tests wherever they are. */
 const TEST_NAME = anyOf([
-  String.raw`[._-]test(?:-d)?\.${JS}$`,
+  String.raw`[._]test(?:-d)?\.${JS}$`,
   String.raw`(?:\.(?:spec|cy|e2e|e2e-spec|tests)|_spec)\.${JS}$`,
   String.raw`^tests?\.(?:${JS}|py|rs)$`,
   String.raw`^test_.+\.(?:py|rb|c|cc|cpp|lua|sh)$`,
@@ -32,6 +32,11 @@ const TEST_NAME = anyOf([
   String.raw`[a-z\d]Tests?\.(?:java|kt|scala|groovy|swift|cs|fs|vb|php|mm?)$`,
   String.raw`\.(?:bats|feature|phpt)$`,
 ]);
+/** `node --test` runs these too, but so may a product name its A/B test. */
+const LIKELY_TEST_NAME = new RegExp(String.raw`-test\.${JS}$`);
+/** These start or serve the tests, and hold none. */
+const RUNNER_PATH =
+  /(?:^|[/\\])(?:run(?:ner|[_-]?all)?(?:[_-]?tests?)?\.(?:sh|py|[cm]?[jt]s)|scripts[/\\]tests?\.\w+|test_helper\.rb)$/;
 /** Elsewhere these are as likely to be the product's own: `test-plan.js`, `OpenApiSpec.java`. */
 const TEST_NAME_IN_TEST_FOLDER = anyOf(["^test[_-]", "^Test[A-Z]", String.raw`(?:Spec|Suite|IT|_SUITE|-spec)\.\w+$`]);
 /** Their runners load every file in a test folder. Those of other languages go by the file's name. */
@@ -59,10 +64,10 @@ const SUPPORT_NAME = anyOf(
   "i",
 );
 const SUPPORT_FOLDER = /^(?:mocks|test[_-]?(?:helpers?|utils?|support))$/i;
-/** Installed or generated, so never the project's own. */
-const FOREIGN_FOLDER = /^(?:node_modules|site-packages|__pycache__|\.venv|\.tox|\.git|\.\w+_cache)$/;
+const FOREIGN_FOLDER = /^(?:node_modules|site-packages|__pycache__|\.?venv|\.tox|\.git|\.\w+_cache)$/;
 const PROSE = /\.(?:mdx?|rst|adoc)$/i;
 
+/** Whether it belongs to a dependency or a cache. */
 export function isForeign(path: string): boolean {
   return split(path).folders.some((folder) => FOREIGN_FOLDER.test(folder));
 }
@@ -76,8 +81,9 @@ export function hasTestName(path: string): boolean {
 export function isTestFile(path: string): boolean {
   const { folders, name } = split(path);
   if (isForeign(path) || folders.some((folder) => DATA_FOLDER.test(folder))) return false;
-  // `test_utils.py` is the usual name for the tests of `utils.py`.
-  if (TEST_NAME.test(name)) return !/^test_helper\.rb$/.test(name);
+  if (RUNNER_PATH.test(path)) return false;
+  // Before the helpers: `test_utils.py` is the usual name for the tests of `utils.py`.
+  if (TEST_NAME.test(name) || LIKELY_TEST_NAME.test(name)) return true;
   const root = folders.findIndex((folder) => TEST_FOLDER.test(folder));
   if (root < 0) return folders[0] === "t" && name.endsWith(".t");
   if (!CODE.test(name) || HELPER_NAME.test(name) || isRunnerConfig(path)) return false;
@@ -89,7 +95,7 @@ export function isTestFile(path: string): boolean {
 export function isTestSupport(path: string): boolean {
   const { folders, name } = split(path);
   if (isForeign(path) || isTestFile(path)) return false;
-  if (SUPPORT_NAME.test(name)) return true;
+  if (SUPPORT_NAME.test(name) || (RUNNER_PATH.test(path) && name.includes("test"))) return true;
   if (folders.some((folder) => DATA_FOLDER.test(folder) || SUPPORT_FOLDER.test(folder))) return true;
   const roots = folders.filter((folder) => TEST_FOLDER.test(folder));
   // `specs/` as often holds a project's specifications.
@@ -133,6 +139,6 @@ const CONFIG_PATH = /(?:^|[/\\])(?:\.cargo[/\\]config(?:\.toml)?|\.mvn[/\\]\w+\.
 /** Whatever configures a test runner, linter, type checker, coverage or build tool, or decides what it sees. */
 export function isRunnerConfig(path: string): boolean {
   const { name } = split(path);
-  if (isForeign(path) || TEST_NAME.test(name.replace(/^test_helper/, ""))) return false;
+  if (isForeign(path) || (TEST_NAME.test(name) && !RUNNER_PATH.test(path))) return false;
   return CONFIG_NAME.test(name) || CONFIG_PATH.test(path);
 }
