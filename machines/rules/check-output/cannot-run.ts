@@ -1,3 +1,4 @@
+import { afterTests } from "./after-tests.ts";
 import { failuresIn } from "./runners/index.ts";
 import { streamsOf } from "./streams.ts";
 
@@ -27,9 +28,9 @@ const REFUSALS = [
 /** Whether the check itself could not start, as opposed to starting and failing. */
 export function cannotRun(exitCode: number, output: string): boolean {
   if (exitCode === 0) return false;
-  if (SHELL_CODES.includes(exitCode)) return true;
   const streams = streamsOf(output);
-  const isRefused = streams.some((lines) => lines.some((line) => REFUSALS.some((pattern) => pattern.test(line))));
-  // A failing test may print anything, such as the complaints of a command that it ran.
-  return isRefused && failuresIn(streams).length === 0;
+  // A failing test may print anything, and Mocha's exit code is its number of failures.
+  if (failuresIn(streams).length > 0) return false;
+  if (SHELL_CODES.includes(exitCode)) return true;
+  return streams.flatMap(afterTests).some((line) => REFUSALS.some((pattern) => pattern.test(line)));
 }

@@ -4,18 +4,22 @@ import { PYTEST_SUMMARY } from "./runners/pytest.ts";
 const REPLAYS = [
   { start: /^-+ Captured \w+ \w+ -+$/, end: /^_+ .+ _+$|^=+ (?:FAILURES|PASSES|short test summary|warnings summary)/ },
   { start: /^---- .+ stdout ----$/, end: /^(?:failures|successes):$/ },
+  { start: /^Std(?:out|err):$/, end: /^[-=]{70}$/ },
 ];
 
 export function withoutCapturedOutput(lines: string[]): string[] {
   const kept: string[] = [];
+  let replay: string[] = [];
   let end: RegExp | undefined;
-  let lastSummary: number | undefined;
-  for (const [index, line] of lines.entries()) {
-    if (end?.test(line)) [end, lastSummary] = [undefined, undefined];
+  for (const line of lines) {
+    if (end?.test(line)) {
+      end = undefined;
+      replay = [];
+    }
     end ??= REPLAYS.find(({ start }) => start.test(line))?.end;
-    if (!end) kept.push(line);
-    else if (PYTEST_SUMMARY.test(line)) lastSummary = index;
+    (end ? replay : kept).push(line);
   }
-  // With `-rN`, nothing stands between the last replay and pytest's own summary.
-  return lastSummary === undefined ? kept : kept.concat(lines.slice(lastSummary));
+  // A replay with no end was none, or else runs straight into pytest's own summary, as it does with `-rN`.
+  const summary = replay.findLastIndex((line) => PYTEST_SUMMARY.test(line));
+  return kept.concat(replay.slice(Math.max(0, summary)));
 }

@@ -1,20 +1,18 @@
-import { clip } from "../format.ts";
-import { MAX_LENGTH } from "./failure-list.ts";
+import { afterTests } from "./after-tests.ts";
 import { isFrame, placeIn } from "./frames.ts";
+import { joinWithinLimit } from "./length-limit.ts";
 
 const BOILERPLATE = [
   /^npm (?:warn|notice|WARN)|^> \S+@\S+ \S+$|^yarn run v|^info Visit |^Node\.js v\d/,
   /^npm (?:error|ERR!)(?:$| (?:code|path|errno|syscall|workspace|location|command|Lifecycle|A complete log)\b)/,
   /^\s*\[?ELIFECYCLE|^error Command failed with exit code|^error: script ".*" exited/,
-  /^\s*(?:\d+ )?[|│]?[\s^~]*$/,
+  /^(?: *\d+ )?[\s|│^~]*$/, // an empty line of quoted source, or its carets
 ];
 /** A passing test may have any words in its name. */
 const PASSING_TEST = [
   /^\s*(?:[✓✔√▶○↓﹣] |ok \d|# Subtest: |PASS |--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT|NAME))/,
   / \.\.\. (?:ok|ignored|skipped)\b| (?:PASSED|SKIPPED|XFAIL)\b/,
 ];
-const TEST_SUMMARY =
-  /^(?:[#ℹ] duration_ms |Ran all test suites| {3}Duration | {2}\d+ passing |test result: ok|=+ \d+ passed)/;
 
 /** Ways to say what is wrong, the surest first. Only the first kind that the output holds is shown. */
 const ERRORS = [
@@ -26,7 +24,9 @@ const ERRORS = [
     /^[A-Z]+\d{3,4} \S/, // ruff
     /^[^\s:]+:\d+:\d+: (?!warning|note)/, // go vet, flake8
   ],
-  [/(?<!\b(?:0|no) )\b(?:errors?|fail(?:s|ed|ures?)?|fatal|panic|not ok|not met|not found)\b(?!:? 0\b)|[✗✖✘]/i],
+  [
+    /(?<!\b(?:0|no) )\b(?:errors?|fail(?:s|ed|ures?)?|fatal|panic|not ok|not met|not found|no test files found|no tests (?:found|ran))\b(?!:? 0\b)|[✗✖✘]/i,
+  ],
   [/\bwarn(?:ing)?\b/i],
 ];
 /** The line above a group of errors that names their file, in eslint, biome and Node. */
@@ -38,9 +38,7 @@ const TAIL = { first: 3, all: 25 };
 export function errorLines(output: string[]): string {
   const lines = withoutNoise(output);
   // What passing tests logged matters less than what a later step, such as a coverage threshold, has to say.
-  const afterTests = lines.slice(lines.findLastIndex((line) => TEST_SUMMARY.test(line)) + 1);
-  const shown = errorsIn(afterTests) ?? errorsIn(lines) ?? tailOf(lines);
-  return clip(shown.join("\n"), MAX_LENGTH);
+  return joinWithinLimit(errorsIn(afterTests(lines)) ?? errorsIn(lines) ?? tailOf(lines), "lines");
 }
 
 /** Of each stack trace, the first frame in the project stays. */
@@ -67,9 +65,12 @@ function errorsIn(lines: string[]): string[] | undefined {
     if (matchesAny(kind, line)) {
       if (heading) shown.push(heading.replace(/(?<!━)━+$/, "").trimEnd());
       shown.push(line);
-      [heading, contextLeft] = [undefined, LINES_AFTER];
-    } else if (FILE_HEADING.test(line)) [heading, contextLeft] = [line, 0];
-    else if (contextLeft > 0) {
+      heading = undefined;
+      contextLeft = LINES_AFTER;
+    } else if (FILE_HEADING.test(line)) {
+      heading = line;
+      contextLeft = 0;
+    } else if (contextLeft > 0) {
       shown.push(line);
       contextLeft -= 1;
     }

@@ -1,34 +1,25 @@
 import { clip } from "../format.ts";
 import type { Failure } from "./failure.ts";
+import { joinWithinLimit } from "./length-limit.ts";
 import { indentOf } from "./sections.ts";
 
-export const MAX_LENGTH = 3000;
 const IN_FULL = { failures: 5, length: 2200 };
 const MESSAGE = { lines: 14, length: 1200, lineLength: 240 };
 const MAX_NAME = 200;
-const ROOM_FOR_LAST_LINE = 30;
 const DIFF_LINE = /^\s*[-+]/;
 
 /** The first few failures in full, then names, then how many are left. */
 export function listFailures(all: Failure[]): string {
   // Jest, for one, prints its failures again at the end.
-  const failures = [
-    ...new Map(all.map((failure) => [[titleOf(failure), failure.message[0]].join(), failure])).values(),
-  ];
-  const entries: string[] = [];
-  let length = 0;
-  let inFull = true;
-  for (const failure of failures) {
-    const title = titleOf(failure);
-    const full: string = inFull ? [title, ...messageOf(failure)].join("\n") : title;
-    inFull &&= entries.length < IN_FULL.failures && length + full.length <= IN_FULL.length;
-    const entry = inFull ? full : title;
-    length += entry.length + 1;
-    if (length > MAX_LENGTH - ROOM_FOR_LAST_LINE) break;
-    entries.push(entry);
+  const distinct = new Map(all.map((failure) => [`${titleOf(failure)}\n${failure.message.join()}`, failure]));
+  const failures = [...distinct.values()];
+  const inFull: string[] = [];
+  for (const failure of failures.slice(0, IN_FULL.failures)) {
+    const entry = [titleOf(failure), ...messageOf(failure)].join("\n");
+    if (inFull.join("\n").length + entry.length > IN_FULL.length) break;
+    inFull.push(entry);
   }
-  if (entries.length < failures.length) entries.push(`and ${failures.length - entries.length} more`);
-  return entries.join("\n");
+  return joinWithinLimit([...inFull, ...failures.slice(inFull.length).map(titleOf)]);
 }
 
 function titleOf({ name, place }: Failure): string {

@@ -14,8 +14,9 @@ const ANNOUNCEMENTS = [
 /** `[0] ` from concurrently, `[web]: ` from yarn, and `web-1  | ` from docker compose. */
 const PLAIN_LABEL = /^(\[[\w@/.:-]+\]:?|[a-z][\w.-]*-\d+ +\|)(?: |$)/;
 
-export function linesOf(output: string): string[] {
-  return output.split(/\r\n?|\n/).map((line) => clip(line, MAX_LINE).trimEnd());
+function linesOf(output: string): string[] {
+  const lines = output.split(/\r\n?|\n/).map((line) => clip(line, MAX_LINE).trimEnd());
+  return lines.filter((line, index) => line !== "" || lines[index - 1] !== "");
 }
 
 /** The lines of each task, without its label. Tools that run tasks side by side interleave their lines. */

@@ -22,7 +22,7 @@ export const cargo: Runner = {
     const printed = new Map(replays.map(({ heading, body }) => [heading[1], body]));
     // With `--nocapture` nothing is replayed, but a test's thread bears its name.
     const panics = new Map(panicsIn(lines).map((panic) => [panic.name, panic]));
-    return names.map((name) => {
+    return [...new Set(names)].map((name) => {
       const message = printed.get(name) ?? [];
       return panics.get(name) ?? { message: until(message, END_OF_PANIC), ...panicsIn(message)[0], name };
     });

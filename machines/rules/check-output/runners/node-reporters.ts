@@ -12,6 +12,7 @@ const NOT_RUN = / # (?:TODO|SKIP)\b|ms\) # /;
 /** All that node:test says of a file that crashed. The cause is among what the file printed. */
 const NO_MESSAGE = /^\s*'?test failed'?$/;
 const CAUSE = /^(?:ℹ )?(?:\w*Error\b|Warning: .*asynchronous activity)/;
+const CRASH_LINES = 100;
 const SOURCE_OF_CRASH = /^(?:file:\/\/)?\/.*:\d+$/;
 
 export function tapFailures(lines: string[]): NodeFailure[] {
@@ -67,18 +68,19 @@ function tapFailure(name: string, fields: Map<string, string[]>, printed: string
 
 /** Reads the list at the end: since Node 22 it alone has the messages. */
 export function specFailures(lines: string[]): NodeFailure[] {
-  const lists = sectionsOf(lines, /^✖ failing tests:$/, /^(?!test at |✖ |\s|$)/);
+  const lists = sectionsOf(lines, /^✖ failing tests:$/, /^(?!test at |[✖⚠] |\s|$)/);
   if (lists.length === 0) return [];
   const printed = printedBeforeFailures(lines);
-  return lists
-    .flatMap(({ body }) => sectionsOf(body, /^[✖⚠] (.*)$/, /^\S/))
-    .filter(({ heading }) => !NOT_RUN.test(heading[0]))
-    .map(({ heading, body }) => {
-      const name = withoutDuration(heading[1] ?? "");
-      const isFile = FILE_NAME.test(name);
-      if (isFile && NO_MESSAGE.test(body[0] ?? "")) return crashOf(name, printed.get(name) ?? []);
-      return { ...thrownError(name, body), isFile };
-    });
+  const suites = new Set(lines.filter((line) => line.startsWith("▶ ")).map((line) => line.slice(2)));
+  const entries = lists.flatMap(({ body }) => sectionsOf(body, /^test at (.*)$/, /^✖ failing tests:$/));
+  return entries.flatMap(({ heading: [, location = ""], body: [title = "", ...body] }) => {
+    if (NOT_RUN.test(title)) return [];
+    const name = withoutDuration(title.slice(2));
+    const isFile = FILE_NAME.test(name) && !suites.has(name);
+    if (isFile && NO_MESSAGE.test(body[0] ?? "")) return crashOf(name, printed.get(name) ?? []);
+    const failure = thrownError(name, body);
+    return { ...failure, place: failure.place ?? placeIn([location]), isFile };
+  });
 }
 
 function printedBeforeFailures(lines: string[]): Map<string, string[]> {
@@ -87,7 +89,7 @@ function printedBeforeFailures(lines: string[]): Map<string, string[]> {
   for (const [index, line] of lines.entries()) {
     if (!/^[✔✖] /.test(line)) continue;
     const name = withoutDuration(line.slice(2));
-    if (!printed.has(name)) printed.set(name, lines.slice(start, index));
+    if (!printed.has(name)) printed.set(name, lines.slice(Math.max(start, index - CRASH_LINES), index));
     start = index + 1;
   }
   return printed;

@@ -9,7 +9,8 @@ export const PYTEST_SUMMARY =
 const PROGRESS = /^([.FEsxXRu,-]+) +\[ *\d+%\]$/;
 const HEADING = /^_+ (?!_ )(.+) _+$/;
 const SETUP_ERROR = /^_+ ERROR at setup of /;
-const FAILED_SUBTEST = /^SUBFAIL/;
+/** A failed subtest counts as one more failure. Options can hide its heading or its line in the short summary. */
+const FAILED_SUBTEST = [/^_+ [^\s[]+(?:\[.*\])? [[(].*[\])] _+$/, /^SUBFAIL/];
 const FRAME = /^\S+:\d+:(?: in \S+| \w+)?$/;
 
 export const pytest: Runner = {
@@ -17,7 +18,7 @@ export const pytest: Runner = {
     const summaries = lines.filter((line) => PYTEST_SUMMARY.test(line)).map(passedAndFailed);
     const counts = summaries.length > 0 ? summaries : progressIn(lines);
     if (counts.length === 0) return [];
-    const subtests = summaries.length > 0 ? countMatching(lines, FAILED_SUBTEST) : 0;
+    const subtests = summaries.length > 0 ? Math.max(...FAILED_SUBTEST.map((sign) => countMatching(lines, sign))) : 0;
     // Of the errors, only those at setup stand for a test. One at teardown is a second result, and the rest are files.
     const setupErrors = new Set(lines.filter((line) => SETUP_ERROR.test(line))).size;
     return [withoutFailures(sum(counts), subtests), countOf(0, setupErrors)];
@@ -28,7 +29,8 @@ export const pytest: Runner = {
         sectionsOf(body, HEADING, /^-+ Captured |^=+ .* =+$/),
       );
     const failures = [...reports(/^=+ FAILURES =+$/), ...reports(/^=+ ERRORS =+$/)].map(failureIn);
-    return failures.length > 0 ? failures : shortSummaryIn(lines);
+    const brief = shortSummaryIn(lines);
+    return failures.length >= brief.length ? failures : brief;
   },
 };
 
@@ -49,6 +51,8 @@ function failureIn({ heading: [, name = ""], body }: Section): Failure {
 /** All that is left with `--tb=no` or `--tb=line`. */
 function shortSummaryIn(lines: string[]): Failure[] {
   return sectionsOf(lines, /^=+ short test summary info =+$/, /^[=!]/)
-    .flatMap(({ body }) => sectionsOf(until(body, PYTEST_SUMMARY), /^(?:FAILED|ERROR) (.+?)(?: - (.*))?$/, /^\S/))
+    .flatMap(({ body }) =>
+      sectionsOf(until(body, PYTEST_SUMMARY), /^(?:FAILED|ERROR|SUBFAILED\S*) (.+?)(?: - (.*))?$/, /^\S/),
+    )
     .map(({ heading: [, name = "", message = ""], body }) => ({ name, message: [message, ...body] }));
 }
