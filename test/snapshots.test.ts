@@ -149,12 +149,16 @@ describe.each([
 
   test("large and secret files count when they change, and are not copied", async () => {
     const made = project();
-    const { cwd, write, remove } = made;
+    const { cwd, git, write, remove } = made;
     const large = (letter) => letter.repeat(3 << 20);
     write({ kept: large("a"), changed: large("a"), removed: large("a"), huge: "", ".env": "KEY=hunter1\n" });
     fs.truncateSync(join(cwd, "huge"), 1 << 30);
+    // A file's times move in clock ticks.
+    await sleep(20);
     const comparison = await comparisonOf(cwd, () => {
-      write({ kept: large("a"), changed: large("b"), ".env": "KEY=hunter2\n", plain: "ordinary\n" });
+      write({ changed: large("b"), ".env": "KEY=hunter2\n", plain: "ordinary\n" });
+      git("init");
+      git("add", "kept");
       fs.appendFileSync(join(cwd, "huge"), "1");
       remove("removed");
     });
@@ -303,9 +307,10 @@ test("changes are still listed once the repository is gone", async () => {
 });
 
 test("tracked files count wherever they are, and are not copied while unchanged", async () => {
-  const project = repository({ "node_modules/a": "1\n", ".npmrc": "1\n", same: "committed\n" });
+  const large = "a".repeat(3 << 20);
+  const project = repository({ "node_modules/a": "1\n", ".npmrc": "1\n", same: "committed\n", large });
   const changes = await changesBy(project.cwd, () =>
-    project.write({ "node_modules/a": "2\n", ".npmrc": "3\n", same: "committed\n" }),
+    project.write({ "node_modules/a": "2\n", ".npmrc": "3\n", same: "committed\n", large }),
   );
   expect(changes).toEqual(["changed .npmrc +1 -1", "changed node_modules/a +1 -1"]);
   expect(copied(project)).not.toContain("committed");
@@ -319,6 +324,23 @@ test.each(["--assume-unchanged", "--skip-worktree"])("%s hides nothing", async (
     remove("b");
   });
   expect(changes).toEqual(["changed a +1 -1", "deleted b +0 -1"]);
+});
+
+test("a damaged index leads to no file outside the project", async () => {
+  const { cwd, root } = repository({ "xx/outside": "1\n" });
+  const index = join(cwd, ".git/index");
+  fs.writeFileSync(index, fs.readFileSync(index, "latin1").replace("xx/outside", "../outside"), "latin1");
+  expect(await changesBy(cwd, () => writeFiles(root, { outside: "2\n" }))).toEqual([]);
+});
+
+test("a snapshot is good after a restart", async () => {
+  const { cwd, write } = folder({ a: "1\n" });
+  const before = await takeSnapshot(cwd, signal);
+  write({ ".gitignore": "*\n", a: "2\n" });
+  vi.resetModules();
+  const restarted = await import("../persistence/snapshots/index.ts");
+  const after = await restarted.takeSnapshot(cwd, signal, before);
+  expect(lines(await restarted.compareSnapshots(cwd, before, after, signal))).toEqual(["changed a +1 -1"]);
 });
 
 test("line ends that Git converts are no change", async () => {

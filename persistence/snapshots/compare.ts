@@ -5,8 +5,9 @@ import { records } from "../git.ts";
 import { type Difference, differences, treeAt } from "./differences.ts";
 import { formatOf, parseId } from "./id.ts";
 import { readableAmong, readTexts } from "./objects.ts";
+import { Pace } from "./pace.ts";
 import { Packs } from "./pack.ts";
-import { prefixOf } from "./scope.ts";
+import { prefixOf } from "./prefixes.ts";
 import { gitOver, loadSnapshot, objectFoldersOf, type Snapshot, storeOf } from "./store.ts";
 import { type Blob, writeTree } from "./tree.ts";
 
@@ -74,7 +75,7 @@ async function compare(cwd: string, snapshots: Record<Side, Snapshot>, signal: A
       packs.refresh();
       const blobsOn = (side: Side): [string, Blob][] =>
         chosen.flatMap(({ path, [side]: blob }) => (blob ? [[path, blob]] : []));
-      const trees = SIDES.map((side) => writeTree(packs, blobsOn(side)));
+      const trees = await Promise.all(SIDES.map((side) => writeTree(packs, blobsOn(side), new Pace(signal))));
       packs.flush();
       return await gitOver(cwd, format, [scratch, ...objectFolders], signal)([...DIFF, ...options, ...trees]);
     } finally {
@@ -84,7 +85,10 @@ async function compare(cwd: string, snapshots: Record<Side, Snapshot>, signal: A
 
   function objectName(side: Side, path: string): string | undefined {
     const difference = byPath.get(path);
-    if (difference) return [difference[side]?.id].find((id) => id && readable.has(id));
+    if (difference) {
+      const blob = difference[side];
+      return blob && readable.has(blob.id) ? blob.id : undefined;
+    }
     const inTree = posix.join(`.${cwdInTree}`, path);
     // Git would stop at a path outside the tree, and reads one name a line.
     return /^\.\.?(\/|$)|[\0\r\n]/.test(inTree) ? undefined : treeAt(root, snapshots[side]) + inTree;

@@ -1,18 +1,20 @@
-import { constants, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import { resolvePath, secretRule } from "../../machines/rules/guard/paths.ts";
+import { contentOf, modeOf, standInId, statOf } from "./disk.ts";
 import { HUGE_BYTES, keepWithin, LARGE_BYTES, MOST_COPIED_BYTES } from "./limits.ts";
-import { anyFolder, type Listing, parentOf } from "./listing.ts";
+import type { Listing } from "./listing.ts";
 import type { Pace } from "./pace.ts";
 import { objectId, type Packs } from "./pack.ts";
+import { anyFolder, parentOf } from "./prefixes.ts";
 import type { Seen } from "./tracked.ts";
 import type { Blob } from "./tree.ts";
 
 interface Keeping {
   packs: Packs;
-  /** The files that earlier snapshots have read, by absolute path. */
+  /** The files that earlier snapshots have read, by path. */
   seen: Map<string, Seen>;
   pace: Pace;
 }
@@ -26,35 +28,12 @@ interface Unread {
 
 /** The coarsest clock that a file system has. A file written more lately can change again and keep its times. */
 const CLOCK_TICK_MS = 2000;
-/** Neither follows a link nor waits on a pipe, should one have taken the file's place. */
-const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
-function statOf(file: string): Stats | undefined {
-  try {
-    return lstatSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-function contentOf(file: string, stats: Stats): Buffer | undefined {
-  if (stats.size > HUGE_BYTES) return undefined;
-  try {
-    // Node takes numeric flags here, though its types do not say so.
-    return stats.isSymbolicLink() ? readlinkSync(file, "buffer") : readFileSync(file, { flag: READ_FLAGS as never });
-  } catch {
-    return undefined;
-  }
-}
-
-function modeOf(stats: Stats): string {
-  if (stats.isSymbolicLink()) return "120000";
-  return stats.mode & 0o100 ? "100755" : "100644";
-}
-
-/** The change time is what counts: a program can set the other two back. */
-function isAsSeen(stats: Stats, seen: Seen | undefined): seen is Seen {
-  return seen?.size === stats.size && seen.mtimeMs === stats.mtimeMs && seen.ctimeMs === stats.ctimeMs;
+/** The change time is what counts: a program can set the modification time back. */
+function idIfUnchanged({ ino, size, mtimeMs, ctimeMs }: Stats, seen: Seen | undefined): string | undefined {
+  // An index has only the low 32 bits of an inode number.
+  if (!seen || seen.ino >>> 0 !== ino >>> 0) return undefined;
+  return seen.size === size && seen.mtimeMs === mtimeMs && seen.ctimeMs === ctimeMs ? seen.id : undefined;
 }
 
 /** Whether this is the tracked content as Git checks it out on Windows. */
@@ -71,15 +50,15 @@ function secretFiles(root: string): (path: string) => boolean {
 }
 
 /** Returns the file's content id. A large or secret file has one too, but nothing is stored under it. */
-function readAndKeep(file: string, { stats, tracked, mayCopy }: Unread, { packs, seen }: Keeping): string {
-  const { size, mtimeMs, ctimeMs } = stats;
+function readAndKeep(file: string, { path, stats, tracked, mayCopy }: Unread, { packs, seen }: Keeping): string {
+  const { ino, size, mtimeMs, ctimeMs } = stats;
   const isSettled = Date.now() - ctimeMs > CLOCK_TICK_MS;
   const content = contentOf(file, stats);
-  if (!content) return objectId(packs.format, "blob", Buffer.from(`\0unread ${size} ${mtimeMs} ${ctimeMs}`));
+  if (!content) return standInId(packs.format, stats);
   const isConverted = tracked && isCheckedOutWithCrlf(packs.format, content, tracked);
   const id = isConverted ? tracked.id : objectId(packs.format, "blob", content);
   if (mayCopy && id !== tracked?.id) packs.add("blob", content, id);
-  if (isSettled) seen.set(file, { id, size, mtimeMs, ctimeMs });
+  if (isSettled) seen.set(path, { id, ino, size, mtimeMs, ctimeMs });
   return id;
 }
 
@@ -88,8 +67,8 @@ export async function keepContents(root: string, files: Listing["files"], keepin
   const { packs, seen, pace } = keeping;
   const base = join(root, "/");
   const isSecret = secretFiles(root);
-  // A link in a folder's place would lead out of the project.
-  const isFolderGone = anyFolder((path) => !statOf(base + path)?.isDirectory());
+  // A link in a folder's place, or `..` in a damaged index, would lead out of the project.
+  const isFolderGone = anyFolder((path) => basename(path) === ".." || !statOf(base + path)?.isDirectory());
   const blobs: [string, Blob][] = [];
   const unread: Unread[] = [];
   let bytesToCopy = 0;
@@ -98,10 +77,14 @@ export async function keepContents(root: string, files: Listing["files"], keepin
     if (pace.isDue) await pace.pause();
     const stats = isFolderGone(parentOf(path)) ? undefined : statOf(base + path);
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) continue;
-    const known = [seen.get(base + path), tracked].find((earlier) => isAsSeen(stats, earlier));
-    const isHeld = known && (known.id === tracked?.id || packs.has(known.id));
+    if (stats.size > (tracked ? HUGE_BYTES : LARGE_BYTES)) {
+      blobs.push([path, { mode: modeOf(stats), id: standInId(packs.format, stats) }]);
+      continue;
+    }
+    const known = idIfUnchanged(stats, seen.get(path)) ?? idIfUnchanged(stats, tracked);
+    const isHeld = known !== undefined && (known === tracked?.id || packs.has(known));
     const mayCopy = !isHeld && stats.size <= LARGE_BYTES && (tracked !== undefined || !isSecret(path));
-    if (known && !mayCopy && stats.size <= HUGE_BYTES) blobs.push([path, { mode: modeOf(stats), id: known.id }]);
+    if (known && !mayCopy) blobs.push([path, { mode: modeOf(stats), id: known }]);
     else unread.push({ path, stats, tracked, mayCopy });
     // A tracked file of the same size has most likely only been touched.
     if (mayCopy && stats.size !== tracked?.size) bytesToCopy += stats.size;

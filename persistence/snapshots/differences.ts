@@ -1,7 +1,8 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { records } from "../git.ts";
-import { prefixOf } from "./scope.ts";
+import { standInId, statOf } from "./disk.ts";
+import { formatOf } from "./id.ts";
+import { prefixOf } from "./prefixes.ts";
 import type { Snapshot, StoreGit } from "./store.ts";
 import { SUBMODULE_MODE } from "./tracked.ts";
 import type { Blob } from "./tree.ts";
@@ -31,8 +32,14 @@ function isUntouchedSince(legacy: Snapshot, after: Snapshot, root: string, diffe
   const { path } = difference;
   const isNested = after.nested.some((prefix) => path.startsWith(prefix));
   if (!difference.after || (!difference.before && !isNested)) return false;
-  const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+  const stats = statOf(join(root, path));
   return stats !== undefined && stats.ctimeMs < legacy.time;
+}
+
+/** A large file has a stand-in while it is untracked, so `git add` alone gives it another id. */
+function isOnlyNewlyTracked(format: string, root: string, { path, before, after }: Difference): boolean {
+  const stats = before && after && statOf(join(root, path));
+  return stats !== undefined && standInId(format, stats) === before?.id;
 }
 
 /** The files below `root` that differ, by path from there. */
@@ -52,5 +59,9 @@ export async function differences(
     const difference = { path, before: blobOf(modeBefore, idBefore), after: blobOf(modeAfter, idAfter) };
     if (difference.before || difference.after) found.push(difference);
   }
-  return before.isLegacy ? found.filter((difference) => !isUntouchedSince(before, after, root, difference)) : found;
+  return found.filter((difference) =>
+    before.isLegacy
+      ? !isUntouchedSince(before, after, root, difference)
+      : !isOnlyNewlyTracked(formatOf(before), root, difference),
+  );
 }

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
+import { isWithin } from "./prefixes.ts";
 
 /** Folders of dependencies, caches and version control. */
 export const LEFT_OUT_NAMES: ReadonlySet<string> = new Set([
@@ -13,17 +14,15 @@ export const LEFT_OUT_NAMES: ReadonlySet<string> = new Set([
 const MARKERS = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
 const BUILDS_INTO_TARGET = ["Cargo.toml", "pom.xml", "build.sbt"];
 
-export const isWithin = (folder: string, path: string): boolean => join(path, sep).startsWith(join(folder, sep));
-
-/** Returns the test for a folder whose untracked files are no part of the work. One that holds `cwd` always is. */
+/** Returns the test for a folder whose untracked files are no part of the work. Never one that holds `cwd`. */
 export function leftOutFolders(cwd: string): (folder: string) => boolean {
   const agentDir = realpathSync(getAgentDir());
-  const pis = [agentDir, join(agentDir, "statecraft"), join(agentDir, "sessions")];
+  const ownFolders = [agentDir, join(agentDir, "statecraft"), join(agentDir, "sessions")];
   return (folder) => {
     const name = basename(folder);
     const isKnown =
       LEFT_OUT_NAMES.has(name) ||
-      pis.includes(folder) ||
+      ownFolders.includes(folder) ||
       MARKERS.some((marker) => existsSync(`${folder}/${marker}`)) ||
       (name === "target" && BUILDS_INTO_TARGET.some((file) => existsSync(join(dirname(folder), file))));
     return isKnown && !isWithin(folder, cwd);

@@ -1,6 +1,6 @@
 /** A larger file is not copied, and has no line counts. */
 export const LARGE_BYTES: number = 2 << 20;
-/** A larger file is not even read: its size and times stand for its content. */
+/** A larger file is not even read, nor is an untracked large one. */
 export const HUGE_BYTES: number = 32 << 20;
 
 // Past any of these, there is no snapshot.

@@ -1,11 +1,12 @@
-import { lstatSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { type Repository, records, runGit } from "../git.ts";
+import { statOf } from "./disk.ts";
 import { LEFT_OUT_NAMES, leftOutFolders } from "./left-out.ts";
 import { keepWithin, MOST_REPOSITORIES, MOST_UNTRACKED_FILES } from "./limits.ts";
 import type { Pace } from "./pace.ts";
-import { prefixOf, repositoryAt, type Scope } from "./scope.ts";
+import { anyFolder, parentOf, prefixOf } from "./prefixes.ts";
+import { repositoryAt, type Scope } from "./scope.ts";
 import { emptyRepository } from "./store.ts";
 import type { Indexes, Seen } from "./tracked.ts";
 import { repositoriesIn, walk } from "./walk.ts";
@@ -28,22 +29,6 @@ const MOST_LISTING_BYTES = 32 << 20;
 const UNTRACKED = ["ls-files", "-z", "--others", "--exclude-standard"];
 /** Spares Git the walk through these. */
 const EXCLUDES = [...LEFT_OUT_NAMES].map((name) => `--exclude=${name}/`);
-
-/** The folder that a path is in, as a prefix. Of a prefix, the one above. */
-export const parentOf = (path: string): string => path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
-
-/** Returns a test of whether `test` holds for a prefix or for one above it, which asks about each folder once. */
-export function anyFolder(test: (path: string) => boolean): (prefix: string) => boolean {
-  const answers = new Map([["", false]]);
-  return function holds(prefix): boolean {
-    let answer = answers.get(prefix);
-    if (answer === undefined) {
-      answer = holds(parentOf(prefix)) || test(prefix.slice(0, -1));
-      answers.set(prefix, answer);
-    }
-    return answer;
-  };
-}
 
 /** The files in scope, through every submodule and nested repository. */
 export async function listFiles(scope: Scope, { cwd, format, indexes, pace }: Sources): Promise<Listing> {
@@ -76,7 +61,7 @@ export async function listFiles(scope: Scope, { cwd, format, indexes, pace }: So
   for (const prefix of prefixes) {
     keepWithin(MOST_REPOSITORIES, prefixes.size);
     const top = join(scope.root, prefix.slice(0, -1));
-    if (!lstatSync(top, { throwIfNoEntry: false })?.isDirectory()) continue;
+    if (!statOf(top)?.isDirectory()) continue;
     const repository = prefix === "" ? scope.repository : await repositoryAt(top, signal);
     const [tracked, untracked] = await Promise.all([
       repository && indexes.tracked(repository, pace),

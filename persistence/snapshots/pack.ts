@@ -13,7 +13,8 @@ type ObjectType = keyof typeof TYPE_CODES;
 const PACK_HEADER_BYTES = 12;
 const INDEX_SIGNATURE = 0xff744f63;
 const INDEX_NAMES_START = 8 + 256 * 4;
-const MOST_PENDING_BYTES = 16 << 20;
+/** Writing a pack holds up the UI, so each is kept small. */
+const MOST_PENDING = { bytes: 16 << 20, objects: 10_000 };
 
 export function objectId(format: string, type: ObjectType, content: Buffer): string {
   return createHash(format).update(`${type} ${content.length}\0`).update(content).digest("hex");
@@ -103,7 +104,7 @@ export class Packs {
     const entry = packEntry(type, content);
     this.#pending.set(id, entry);
     this.#pendingBytes += entry.length;
-    if (this.#pendingBytes > MOST_PENDING_BYTES) this.flush();
+    if (this.#pendingBytes > MOST_PENDING.bytes || this.#pending.size > MOST_PENDING.objects) this.flush();
     return id;
   }
 

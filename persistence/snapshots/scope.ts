@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { openRepository, type Repository } from "../git.ts";
-import { isWithin, LEFT_OUT_NAMES } from "./left-out.ts";
+import { LEFT_OUT_NAMES } from "./left-out.ts";
+import { isWithin, prefixOf } from "./prefixes.ts";
 
 export interface Scope {
   /** The folder that the snapshot stands for. */
@@ -10,12 +11,6 @@ export interface Scope {
   repository?: Repository;
   /** The repository would list no new file in the working folder, which must be listed on its own. */
   isCwdIgnored: boolean;
-}
-
-/** With forward slashes, and ending in one unless it is empty. */
-export function prefixOf(root: string, folder: string): string {
-  const path = relative(root, folder);
-  return path && `${path.replaceAll(sep, "/")}/`;
 }
 
 /** Starts no process, and so does not know whether the repository is sound. */

@@ -4,8 +4,8 @@ import { keepContents } from "./contents.ts";
 import { formatId, formatOf, parseId } from "./id.ts";
 import { MOST_MS } from "./limits.ts";
 import { listFiles } from "./listing.ts";
+import { memoryOf, rememberedPaths, rememberPaths } from "./memory.ts";
 import { Pace } from "./pace.ts";
-import { Packs } from "./pack.ts";
 import { scopeOf } from "./scope.ts";
 import {
   gitOver,
@@ -16,26 +16,7 @@ import {
   saveOrigin,
   storeOf,
 } from "./store.ts";
-import { Indexes, type Seen } from "./tracked.ts";
 import { writeTree } from "./tree.ts";
-
-/** What spares the next snapshot into the same store from reading everything again. */
-interface Memory {
-  store: string;
-  packs: Packs;
-  indexes: Indexes;
-  seen: Map<string, Seen>;
-}
-
-let memory: Memory | undefined;
-
-function memoryOf(store: string, format: string): Memory {
-  if (memory?.store !== store || memory.packs.format !== format) {
-    memory = { store, packs: new Packs(store, format), indexes: new Indexes(), seen: new Map() };
-  }
-  memory.packs.refresh();
-  return memory;
-}
 
 /** Nothing for one that is gone: there is no comparing with it, but later snapshots can still be compared. */
 async function earlierSnapshot(
@@ -48,7 +29,9 @@ async function earlierSnapshot(
   try {
     const snapshot = await loadSnapshot(cwd, id, signal);
     const git = gitOver(cwd, formatOf(id), objectFoldersOf(cwd, [snapshot]), signal);
-    return { ...snapshot, paths: records(await git(["ls-tree", "-r", "-z", "--name-only", id.tree])) };
+    const paths = rememberedPaths(id.tree) ?? records(await git(["ls-tree", "-r", "-z", "--name-only", id.tree]));
+    rememberPaths(id.tree, paths);
+    return { ...snapshot, paths };
   } catch {
     return undefined;
   }
@@ -61,12 +44,15 @@ async function take(cwd: string, since: string, signal: AbortSignal): Promise<st
   signal.throwIfAborted();
   const scope = await scopeOf(cwd, earlier?.root, signal);
   const format = earlier ? formatOf(earlier) : (scope.repository?.format ?? "sha1");
-  const { packs, indexes, seen } = memoryOf(storeOf(cwd, time), format);
+  const { packs, indexes, seen } = memoryOf(storeOf(cwd, time), scope.root, format);
   await removeOldStores(cwd, time);
 
   const { files, lenders, nested } = await listFiles(scope, { cwd, format, indexes, pace });
   for (const path of earlier?.paths ?? []) if (!files.has(path)) files.set(path, undefined);
-  const id = { tree: writeTree(packs, await keepContents(scope.root, files, { packs, seen, pace })), time };
+  const blobs = await keepContents(scope.root, files, { packs, seen, pace });
+  const id = { tree: await writeTree(packs, blobs, pace), time };
+  const paths = blobs.map(([path]) => path);
+  rememberPaths(id.tree, paths);
   packs.flush();
   saveOrigin(cwd, id, { root: scope.root, lenders, nested });
   return formatId(id);

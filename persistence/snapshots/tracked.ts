@@ -5,6 +5,7 @@ import type { Pace } from "./pace.ts";
 /** A file's content id, and how the file stood when it had that content. */
 export interface Seen {
   id: string;
+  ino: number;
   size: number;
   mtimeMs: number;
   ctimeMs: number;
@@ -17,7 +18,8 @@ export interface Tracked {
 }
 
 export const SUBMODULE_MODE = "160000";
-const ENTRY = /(\d{6}) (\w+) \d\t([^\0]+)\0(?: +ctime: (\d+):(\d+)\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+).*\n)?/g;
+const ENTRY =
+  /(\d{6}) (\w+) \d\t([^\0]+)\0(?: +ctime: (\d+):(\d+)\n +mtime: (\d+):(\d+)\n.*ino: (\d+)\n.*\n +size: (\d+).*\n)?/g;
 
 const milliseconds = (seconds?: string, nanoseconds?: string): number =>
   Number(seconds) * 1000 + Number(nanoseconds) / 1e6;
@@ -36,13 +38,15 @@ export class Indexes {
 
     // `--debug` adds the times in nanoseconds. Git itself compares whole seconds, and none under `--assume-unchanged`.
     const listing = await repository.git(["ls-files", "-z", "--stage", "--debug"]);
-    for (const [, mode, id = "", path = "", cSeconds, cNanos, mSeconds, mNanos, size] of listing.matchAll(ENTRY)) {
+    const entries = listing.matchAll(ENTRY);
+    for (const [, mode, id = "", path = "", cSeconds, cNanos, mSeconds, mNanos, ino, size] of entries) {
       if (pace.isDue) await pace.pause();
       const [ctimeMs, mtimeMs] = [milliseconds(cSeconds, cNanos), milliseconds(mSeconds, mNanos)];
+      const seen = { id, ino: Number(ino), size: Number(size), mtimeMs, ctimeMs };
       // A file written in the same clock tick as the index may have been written again with the same times.
-      const isSettled = ctimeMs < index.mtimeMs;
+      if (ctimeMs >= index.mtimeMs) seen.ctimeMs = Number.NaN;
       if (mode === SUBMODULE_MODE) tracked.submodules.push(path);
-      else tracked.files.set(path, { id, size: Number(size), mtimeMs, ctimeMs: isSettled ? ctimeMs : Number.NaN });
+      else tracked.files.set(path, seen);
     }
     this.#read.set(repository.index, { version, tracked });
     return tracked;

@@ -20,6 +20,8 @@ interface Tab {
   startedAt: number;
   before: Totals;
   baseline: Promise<string | null>;
+  /** Gives up on a baseline that is still being taken. */
+  abandon: AbortController;
   mayHaveWritten: boolean;
   /** The latest result of each, by command. */
   checks: Map<string, boolean>;
@@ -37,8 +39,8 @@ function summarise(files: FileChange[]): Receipt["changes"] {
 }
 
 /** Outside Git a snapshot copies the whole folder, which is too much to do for ordinary chat. */
-async function baselineOf(ctx: ExtensionContext): Promise<string | null> {
-  return ctx.isProjectTrusted() && isInGit(ctx.cwd) ? takeSnapshot(ctx.cwd, AbortSignal.timeout(SNAPSHOT_MS)) : null;
+async function baselineOf(ctx: ExtensionContext, signal: AbortSignal): Promise<string | null> {
+  return ctx.isProjectTrusted() && isInGit(ctx.cwd) ? takeSnapshot(ctx.cwd, signal) : null;
 }
 
 async function changesOf(tab: Tab, ctx: ExtensionContext): Promise<Receipt["changes"]> {
@@ -63,11 +65,13 @@ export function registerReceipts({ pi, settings, workflows }: App, requests: Req
 
   pi.on("agent_start", (_event, ctx) => {
     if (ctx.mode !== "tui" || !settings.current.ui.receipts) return;
+    const abandon = new AbortController();
     tab ??= {
       startedAt: Date.now(),
       before: ledger.read(ctx).totals,
       // Taken while the model works.
-      baseline: baselineOf(ctx),
+      baseline: baselineOf(ctx, abandon.signal),
+      abandon,
       mayHaveWritten: false,
       checks: new Map(),
       generated: { tokens: 0, ms: 0, since: 0 },
@@ -76,7 +80,10 @@ export function registerReceipts({ pi, settings, workflows }: App, requests: Req
   pi.on("tool_call", async ({ toolName }) => {
     if (!tab || READ_ONLY_TOOLS.has(toolName)) return;
     tab.mayHaveWritten = true;
-    await tab.baseline;
+    const { baseline, abandon } = tab;
+    const timer = setTimeout(() => abandon.abort(), SNAPSHOT_MS);
+    await baseline;
+    clearTimeout(timer);
   });
   pi.on("tool_result", ({ toolName, input, isError }) => {
     if (!tab) return;
@@ -117,6 +124,7 @@ export function registerReceipts({ pi, settings, workflows }: App, requests: Req
   pi.on("agent_settled", async ({ aborted }, ctx) => {
     const [settled, ending] = [tab, requests.ending()];
     tab = undefined;
+    settled?.abandon.abort();
     if (!settled || !ending) return;
     if (!aborted) return settle(settled, ending, ctx);
     // The charts tell Esc from /compact by what follows an abort within a tick, so nothing here may hold it up.
