@@ -21,7 +21,8 @@ const VALUED: Record<string, string> = {
   perl: "-e -E -I -M",
   php: "-r -d",
 };
-const INLINE_CODE = "-c -e -E -p --eval --print";
+/** With one of these, the first operand is no file to run. */
+const OTHER_ENTRY = "-c -m -e -E -p --eval --print";
 
 function isBuildOutput(project: Project, file: string): boolean {
   const path = project.relative(file);
@@ -88,10 +89,10 @@ function followPythonModule(shell: Shell, [module = "", ...args]: string[]): voi
 export function followInterpreter(shell: Shell, args: string[], program: string): void {
   const options = new Options(args, VALUED[program] ?? NODE_VALUED, true);
   const [module] = options.values("-m");
-  if (module) return followPythonModule(shell, [module, ...args.slice(args.indexOf(module) + 1)]);
+  if (module) followPythonModule(shell, [module, ...args.slice(args.indexOf(module) + 1)]);
   for (const name of options.values("--run")) followPackageScript(shell, shell.cwd, name);
   // After `--test` come tests, and after `--check` or `-l` files that are parsed and not run.
-  const entries = options.has(`${INLINE_CODE} --test --check -l`) ? [] : options.operands.slice(0, 1);
+  const entries = options.has(`${OTHER_ENTRY} --test --check -l`) ? [] : options.operands.slice(0, 1);
   for (const entry of [...options.values(PRELOADS), ...entries]) {
     for (const file of shell.project.glob(shell.cwd, entry)) {
       if (open(shell.project, file) === null && program === "node") open(shell.project, `${file}.js`);

@@ -6,7 +6,7 @@ import { Options } from "./options.ts";
 import { followPackageScript, scriptNames } from "./packages.ts";
 import { matchesGlob } from "./project.ts";
 import type { Shell } from "./shell.ts";
-import { readObject, selectWorkspaces, withDependencies, workspacesOf } from "./workspaces.ts";
+import { selectWorkspaces, withDependencies, workspacesOf } from "./workspaces.ts";
 
 function followMatching(shell: Shell, task: string, star: string): void {
   const [glob = ""] = task.split(" ");
@@ -30,7 +30,7 @@ export function followConcurrently(shell: Shell, args: string[]): void {
 /** An Nx project may define a target in a file of its own. */
 function followNxTarget(shell: Shell, folder: string, name: string): void {
   const file = resolvePath(folder, "project.json");
-  const target = asObject(readObject(shell.project, file).targets)[name];
+  const target = asObject(shell.project.readObject(file).targets)[name];
   if (!target) return;
   shell.project.record(file, JSON.stringify(target), `the "${name}" target`);
   const { command, options } = asObject(target);
@@ -43,7 +43,7 @@ function followNxTarget(shell: Shell, folder: string, name: string): void {
 /** Follows tasks in the selected workspaces, with the tasks that `config` says they depend on. */
 function followTasks(shell: Shell, tasks: string[], selectors: string[], config: string): void {
   const { project, cwd } = shell;
-  const settings = readObject(project, project.findUp(cwd, [config]) ?? resolvePath(cwd, config));
+  const settings = project.readObject(project.findUp(cwd, [config]) ?? resolvePath(cwd, config));
   const definitions = asObject(settings.tasks ?? settings.pipeline ?? settings.targetDefaults);
   const all = workspacesOf(project, cwd);
   const follow = (task: string, folder: string): void => {
@@ -81,7 +81,8 @@ export function followNx(shell: Shell, args: string[]): void {
   const listed = (names: string): string[] => options.values(names).flatMap((value) => value.split(","));
   const [action = "", ...rest] = options.operands;
   if (action === "run-many" || action === "affected") {
-    return followTasks(shell, [...listed("-t --target --targets"), ...rest], listed("-p --projects"), "nx.json");
+    followTasks(shell, [...listed("-t --target --targets"), ...rest], listed("-p --projects"), "nx.json");
+    return;
   }
   const [owner, task = action] = action === "run" ? (rest[0] ?? "").split(":") : rest.slice(0, 1);
   followTasks(shell, [task], owner ? [owner] : [], "nx.json");

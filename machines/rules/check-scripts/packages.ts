@@ -38,7 +38,10 @@ export function followPackageScript(shell: Shell, cwd: string, name: string): vo
 
 function followAction(shell: Shell, folder: string, [action = "", ...rest]: string[], program: string): void {
   const run = (argv: string[]): string => shell.apart(folder, () => shell.command(argv));
-  if (/^(?:exec|dlx|x)$/.test(action)) return void run(rest);
+  if (/^(?:exec|dlx|x)$/.test(action)) {
+    run(rest);
+    return;
+  }
   // `bun test` is Bun's own runner, whatever the package calls a test.
   if (program === "bun" && action === "test") return;
   const argv = /^run(?:-script)?$/.test(action) ? rest : [ALIASES[action] ?? action, ...rest];

@@ -1,6 +1,7 @@
 // The files that a check may run, and the list of those that it does.
 
 import { resolvePath } from "../guard/paths.ts";
+import { type JsonObject, parseObject } from "./json.ts";
 
 /** Paths are absolute, as `resolvePath` spells them. */
 export interface Disk {
@@ -38,11 +39,19 @@ export class Project {
   /** The files and folders that the check is seen to write. */
   readonly outputs = new Set<string>();
   readonly #visited = new Set<string>();
+  readonly #objects = new Map<string, JsonObject>();
 
   constructor(disk: Disk, root: string, home: string) {
     this.disk = disk;
     this.root = root;
     this.home = home;
+  }
+
+  /** Empty for a missing or broken file. Kept, since each package of a workspace asks about all the others. */
+  readObject(file: string): JsonObject {
+    const object = this.#objects.get(file) ?? parseObject(this.disk.read(file) ?? "") ?? {};
+    this.#objects.set(file, object);
+    return object;
   }
 
   isFirstVisit(...key: string[]): boolean {

@@ -52,7 +52,9 @@ export function define(book: RecipeBook, name: string, value: string, line: stri
 export function fillIn(book: RecipeBook, { reference }: Dialect, text: string): string {
   let filled = text;
   for (let round = 0; round < MAX_EXPANSIONS && filled.length < MAX_COMMAND_LENGTH; round++) {
-    filled = filled.replace(reference, (whole, name) => book.variables.get(name)?.value ?? whole);
+    const next = filled.replace(reference, (whole, name) => book.variables.get(name)?.value ?? whole);
+    if (next === filled) break;
+    filled = next;
   }
   return filled.length > text.length + MAX_COMMAND_LENGTH ? text : filled;
 }

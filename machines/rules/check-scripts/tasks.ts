@@ -6,14 +6,13 @@ import { Options } from "./options.ts";
 import { followPackageScript } from "./packages.ts";
 import { parentOf } from "./project.ts";
 import type { Shell } from "./shell.ts";
-import { readObject } from "./workspaces.ts";
 
 export function followComposer(shell: Shell, args: string[]): void {
   const { project } = shell;
   const [name = ""] = new Options(args, "").operands.filter((word) => !/^run(?:-script)?$/.test(word));
   const file = project.find(shell.cwd, ["composer.json"]);
   if (!file || !project.isFirstVisit(file, name)) return;
-  const commands = asStrings(asObject(readObject(project, file).scripts)[name]);
+  const commands = asStrings(asObject(project.readObject(file).scripts)[name]);
   if (commands.length > 0) project.record(file, commands.join("\n"), `the "${name}" script`);
   for (const command of commands) shell.run(command.replace(/^@(?=php |composer )/, "").replace(/^@/, "composer "));
 }
@@ -24,9 +23,9 @@ export function followDeno(shell: Shell, args: string[]): void {
   if (action === "run") followInterpreter(shell, [name], "deno");
   if (action !== "task") return;
   const file = project.findUp(shell.cwd, ["deno.json", "deno.jsonc"]);
-  const task = file && asObject(readObject(project, file).tasks)[name];
-  if (!file || !task) return followPackageScript(shell, shell.cwd, name);
-  if (!project.isFirstVisit(file, name)) return;
+  const task = file && asObject(project.readObject(file).tasks)[name];
+  if (!task) followPackageScript(shell, shell.cwd, name);
+  if (!file || !task || !project.isFirstVisit(file, name)) return;
   const { command = task, dependencies } = asObject(task);
   project.record(file, JSON.stringify([command, dependencies]), `the "${name}" task`);
   for (const needed of asStrings(dependencies)) shell.command(["deno", "task", needed]);
@@ -44,7 +43,10 @@ function stringsAt(table: string, key: string): string[] {
 export function followMise(shell: Shell, args: string[]): void {
   const { project } = shell;
   const [action = "", ...rest] = new Options(args, "").operands;
-  if (/^(?:exec|x)$/.test(action)) return void shell.command(args.slice(args.indexOf("--") + 1 || 1));
+  if (/^(?:exec|x)$/.test(action)) {
+    shell.command(args.slice(args.indexOf("--") + 1 || 1));
+    return;
+  }
   const name = /^r(?:un)?$/.test(action) ? (rest[0] ?? "") : action;
   const file = project.findUp(shell.cwd, ["mise.toml", ".mise.toml"]);
   if (!file || !project.isFirstVisit(file, name)) return;

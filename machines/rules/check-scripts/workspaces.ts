@@ -1,13 +1,9 @@
 import { baseName, resolvePath } from "../guard/paths.ts";
-import { asObject, asStrings, type JsonObject, parseObject } from "./json.ts";
+import { asObject, asStrings, type JsonObject } from "./json.ts";
 import { matchesGlob, type Project, parentOf } from "./project.ts";
 
-export function readObject(project: Project, file: string): JsonObject {
-  return parseObject(project.disk.read(file) ?? "") ?? {};
-}
-
 export const manifestOf = (project: Project, folder: string): JsonObject =>
-  readObject(project, resolvePath(folder, "package.json"));
+  project.readObject(resolvePath(folder, "package.json"));
 
 function patternsAt(project: Project, folder: string): string[] {
   const { workspaces } = manifestOf(project, folder);
@@ -15,7 +11,7 @@ function patternsAt(project: Project, folder: string): string[] {
   const listed = yaml.split(/^(?=\w)/m).find((section) => section.startsWith("packages:")) ?? "";
   return [
     ...asStrings(asObject(workspaces).packages ?? workspaces),
-    ...asStrings(readObject(project, resolvePath(folder, "lerna.json")).packages),
+    ...asStrings(project.readObject(resolvePath(folder, "lerna.json")).packages),
     ...(listed.replace(/^packages:|#.*/g, "").match(/[!\w.*@][^\s"',\]]*/g) ?? []),
   ];
 }

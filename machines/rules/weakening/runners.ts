@@ -80,7 +80,7 @@ const python: Runner = {
     marker("next", raw`@(?:unittest\.)?(?:skip|skipIf|skipUnless|expectedFailure)\b`),
     marker("file", raw`\bpytestmark\b[^=\n]{0,40}=\s*(?:[[(][^\]]{0,300}?)?${PYTHON_MARK}`),
     marker("file", raw`^(?:\w+ *= *)?pytest\.(?:skip|importorskip)\b|\b__test__ *= *False`),
-    marker("enclosing", raw`(?<=[ \t:])(?<!^\w+ *= *)pytest\.(?:skip|xfail|importorskip)\b`),
+    marker("enclosing", raw`(?<=[ \t:])pytest(?<!^\w+ *= *pytest)\.(?:skip|xfail|importorskip)\b`),
     marker("enclosing", raw`\bself\.skipTest\b|\braise +(?:unittest\.)?SkipTest\b|\badd_marker\(${PYTHON_MARK}`),
   ],
 };
