@@ -9,7 +9,7 @@ import { registerComputer } from "./effects/computer/index.ts";
 import { hideSkills } from "./effects/disabled.ts";
 import { goOnEffects } from "./effects/go-on.ts";
 import { goalEffects } from "./effects/goal/index.ts";
-import { createGoalServices } from "./effects/goal/prepare.ts";
+import { createGoalServices } from "./effects/goal/services.ts";
 import { registerGuard } from "./effects/guard/index.ts";
 import { registerGuidance } from "./effects/guidance/index.ts";
 import { createReportTool } from "./effects/handlers/report-tool.ts";
@@ -83,7 +83,7 @@ export function statecraft(pi: ExtensionAPI): void {
   runner.handlers = {
     ...turnHandlers(app, runs, afterSettling),
     ...createReportTool(app),
-    ...goalEffects(goals, briefing),
+    ...goalEffects(app, briefing),
     ...compactionEffects(app, runs, briefing),
     ...handoffEffects(app),
     ...plan.handlers,

@@ -36,6 +36,8 @@ export interface Briefing {
   afterCompaction(ctx: ExtensionContext): void;
   /** Sends a text with the next run, unless the model has had it since the last compaction. */
   once(name: string, text: string): void;
+  /** Holds the next request until `work` has ended, so that its brief can hold what `work` finds. */
+  beforeRequest(wanted: AbortSignal, work: (ctx: ExtensionContext) => Promise<void>): Promise<void>;
 }
 
 function toldOnBranch(ctx: ExtensionContext): Told {
@@ -52,23 +54,61 @@ export function createBriefing({ pi, workflows }: App): Briefing {
   const topics = new Map<string, Topic>();
   /** A cache of `toldOnBranch`. */
   let told: Told | undefined;
+  /** What the latest brief says on each topic, and the prompt that it follows. */
+  let latest: { texts: Map<string, string>; prompt?: string } | undefined;
 
-  function due(ctx: ExtensionContext, prompt?: string): BriefMessage | undefined {
+  /** `draft` holds the texts of a brief that the model has not seen yet, which newer ones replace. */
+  function due(ctx: ExtensionContext, prompt?: string, draft = new Map<string, string>()): BriefMessage | undefined {
     told ??= toldOnBranch(ctx);
     const world = workflows.world();
-    const details: Told = {};
-    const [withdrawals, briefs]: [string[], string[]] = [[], []];
+    const texts = new Map(draft);
     for (const [name, topic] of topics) {
       const key = topic.key(world);
       if (key === (told[name] ?? null)) continue;
-      if (key !== null) briefs.push(topic.text(world, prompt));
-      else if (topic.withdrawal) withdrawals.push(topic.withdrawal());
-      else continue;
-      details[name] = key;
+      const text = key === null ? topic.withdrawal?.() : topic.text(world, prompt);
+      if (text === undefined) continue;
+      texts.set(name, text);
+      told[name] = key;
     }
-    Object.assign(told, details);
-    const content = [...withdrawals, ...briefs].join("\n\n");
-    return content ? { customType: BRIEF_TYPE, content, display: false, details } : undefined;
+    if (texts.size === 0) return undefined;
+    latest = { texts, prompt };
+    const details: Told = Object.fromEntries([...texts.keys()].map((name) => [name, told?.[name] ?? null]));
+    const { withdrawals = [], briefs = [] } = Object.groupBy(texts, ([name]) =>
+      details[name] === null ? "withdrawals" : "briefs",
+    );
+    const content = [...withdrawals, ...briefs].map(([, text]) => text).join("\n\n");
+    return { customType: BRIEF_TYPE, content, display: false, details };
+  }
+
+  /**
+   * The brief is held as it enters the conversation, and then written again. A second message would reach the
+   * session only after the first response, and so change what had been sent.
+   */
+  function beforeRequest(wanted: AbortSignal, work: (ctx: ExtensionContext) => Promise<void>): Promise<void> {
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    const { signal: life } = workflows.scope();
+    const hold = (ctx: ExtensionContext): Promise<void> => {
+      stopListening();
+      return work(ctx).then(resolve, reject);
+    };
+    const listeners = [
+      pi.on("message_end", async ({ message }, ctx) => {
+        if (message.role !== "custom" || message.customType !== BRIEF_TYPE) return;
+        const draft = latest;
+        await hold(ctx);
+        return life.aborted ? undefined : { message: { ...message, ...due(ctx, draft?.prompt, draft?.texts) } };
+      }),
+      // A request that no brief precedes, as for a reply that was queued, waits all the same.
+      pi.on("context", async (_event, ctx) => {
+        await hold(ctx);
+        if (!life.aborted) sync(ctx);
+      }),
+    ];
+    function stopListening(): void {
+      for (const stop of listeners) stop();
+    }
+    wanted.addEventListener("abort", stopListening);
+    return promise;
   }
 
   function sync(ctx: ExtensionContext): void {
@@ -107,6 +147,7 @@ export function createBriefing({ pi, workflows }: App): Briefing {
     add: (name, topic) => void topics.set(name, topic),
     sync,
     syncRun,
+    beforeRequest,
     afterCompaction(ctx) {
       told = {};
       syncRun(ctx);

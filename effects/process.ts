@@ -143,16 +143,27 @@ function kill(groups: number[], signal: NodeJS.Signals): void {
 }
 
 function bounded({ keep, maxBytes }: ProcessOptions) {
-  let kept = Buffer.alloc(0);
-  let seen = 0;
+  let chunks: Buffer[] = [];
+  let [held, seen] = [0, 0];
+  const kept = (): Buffer => {
+    const all = Buffer.concat(chunks);
+    return keep === "head" ? all.subarray(0, maxBytes) : all.subarray(-maxBytes);
+  };
   return {
     add(chunk: Buffer): void {
+      chunks.push(chunk);
+      held += chunk.length;
       seen += chunk.length;
-      const all = Buffer.concat([kept, chunk]);
-      kept = keep === "head" ? all.subarray(0, maxBytes) : all.subarray(-maxBytes);
+      // Not at every chunk, which would copy all that is kept each time.
+      if (held > 2 * maxBytes) [chunks, held] = [[kept()], maxBytes];
     },
     truncated: () => seen > maxBytes,
     /** Without the half character that a cut can leave. */
-    text: () => (seen > maxBytes ? kept.toString().replace(/^\ufffd+|\ufffd+$/g, "") : kept.toString()),
+    text: () =>
+      seen > maxBytes
+        ? kept()
+            .toString()
+            .replace(/^\ufffd+|\ufffd+$/g, "")
+        : kept().toString(),
   };
 }

@@ -78,7 +78,7 @@ export class Runner implements Workflows {
   open(ctx: ExtensionContext, why: RestoreCause, autoResume: boolean): Scope {
     this.close();
     const id = ctx.sessionManager.getSessionId();
-    const { world: saved, session, damage } = restore(ctx.sessionManager);
+    const { world: saved, session, damage, isOldFormat } = restore(ctx.sessionManager);
     const moved = goalHandedOffElsewhere(ctx.sessionManager, saved);
     const world = moved ? { ...saved, goal: moved } : saved;
     const scope = createScope(ctx, this.world, (event) => this.#enqueue(event));
@@ -101,9 +101,8 @@ export class Runner implements Workflows {
       this.#run({ type: "notice", params: { text: this.#damage, level: "error" } }, scope);
       scope.send(restored);
     }
-    this.#journal = new Journal(id, this.#world, session === id && !damage && !moved, (entry) =>
-      this.#pi.appendEntry(ENTRY_TYPE, entry),
-    );
+    const hasBase = session === id && !damage && !moved && !isOldFormat;
+    this.#journal = new Journal(id, this.#world, hasBase, (entry) => this.#pi.appendEntry(ENTRY_TYPE, entry));
     if (!damage) scope.send(restored);
     return scope;
   }

@@ -1,6 +1,8 @@
 import { produce } from "immer";
-import { type TNull, type TSchema, type TUnion, type TUnsafe, Type } from "typebox";
+import { type TNull, type TNumber, type TSchema, type TUnion, type TUnsafe, Type } from "typebox";
 import { assertEvent, assign, type EventObject, type MachineContext } from "xstate";
+
+export const Amount: TNumber = Type.Number({ minimum: 0 });
 
 export function Nullable<Schema extends TSchema>(schema: Schema): TUnion<[Schema, TNull]> {
   return Type.Union([schema, Type.Null()]);

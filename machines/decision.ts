@@ -11,11 +11,12 @@ export const DecisionStatus = Type.Unsafe<(typeof STATUSES)[number]>({ type: "st
 /** What the model may report. It cannot pause, resume or set a limit, because this cannot say so. */
 export const Decision = Type.Object({
   status: DecisionStatus,
-  evidence: Type.String({ description: "What you observed; for ask, the question" }),
+  evidence: Type.String({ description: "What you observed; for complete, your final answer; for ask, the question" }),
   nextAction: Type.Optional(Type.String({ description: "For continue" })),
   blockerKey: Type.Optional(Type.String({ description: "For blocked: a stable short name" })),
   waitSeconds: Type.Optional(Type.Number({ description: `For wait, at most ${MAX_WAIT_SECONDS}` })),
   step: Type.Optional(Type.Number({ description: "Current plan step" })),
+  checks: Type.Optional(Type.Array(Type.String(), { description: "Commands to add to the goal's checks" })),
 });
 export type Decision = Static<typeof Decision>;
 
@@ -35,4 +36,6 @@ export interface ReportDetails {
   answer: string;
   /** Goal turns used, or nudges sent, once it was recorded. */
   turn: number;
+  /** Why a claim was refused, in a few lines for the user. */
+  refusal?: string;
 }

@@ -7,6 +7,8 @@ export const CUE_TYPE = "statecraft-cue";
 export interface Say {
   text: string;
   values?: Record<string, string | number>;
+  /** Further texts, each on a new line. */
+  more?: Say[];
 }
 
 /** The effects that any chart may ask for, with their params. */

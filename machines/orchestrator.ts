@@ -98,5 +98,5 @@ function grant(next: Step, { at, userWaiting = false }: WorldEvent, advance: Adv
 }
 
 function isWorking({ goal, burst }: World): boolean {
-  return goal.hasTag("busy") || burst.hasTag("busy");
+  return goal.matches({ unfinished: "active" }) || burst.hasTag("busy");
 }

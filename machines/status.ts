@@ -1,6 +1,8 @@
 import { queueStatus } from "./aside/status.ts";
 import { burstReasonOf } from "./burst/reason.ts";
-import { reasonOf } from "./goal/reason.ts";
+import type { Changes, CheckRun } from "./goal/checks.ts";
+import { warningsOf } from "./goal/judgement.ts";
+import { finalAnswerOf, reasonOf } from "./goal/reason.ts";
 import { planStatus } from "./plan/status.ts";
 import { semanticStatus } from "./semantic/status.ts";
 import type { World } from "./world.ts";
@@ -14,7 +16,18 @@ export interface GoalStatus {
   /** Turns used. */
   turn: number;
   limit: number;
+  /** There are checks, they pass, and any review that was due passed. */
   verified: boolean;
+  reviewed: boolean;
+  /** How each stood at its first run and its latest, or null before it has run. */
+  checks: { command: string; before: CheckRun["outcome"] | null; now: CheckRun["outcome"] | null }[];
+  warnings: string[];
+  /** In dollars. */
+  cost: number;
+  /** As the latest run of the checks found them; null before that, or where they cannot be listed. */
+  files: Changes["files"] | null;
+  /** The model's final answer, once the goal is complete. */
+  answer: string | null;
 }
 
 /** What `/status --json` prints. Scripts depend on it, so it only ever gains fields. */
@@ -38,7 +51,7 @@ function goalStateOf(goal: World["goal"]): GoalState {
 
 function goalStatus(goal: World["goal"]): GoalStatus | null {
   if (goal.matches("none")) return null;
-  const { objective, used, limits, stop } = goal.context;
+  const { objective, used, limits, stop, reviewed, checks, verdict } = goal.context;
   return {
     state: goalStateOf(goal),
     reason: goal.matches({ unfinished: "suspended" }) ? "handing off" : reasonOf(goal.context),
@@ -46,6 +59,16 @@ function goalStatus(goal: World["goal"]): GoalStatus | null {
     turn: used.turns,
     limit: limits.turns,
     verified: stop?.cause === "proven",
+    reviewed,
+    checks: checks.map(({ command, before, now }) => ({
+      command,
+      before: before?.outcome ?? null,
+      now: now?.outcome ?? null,
+    })),
+    warnings: warningsOf(goal.context),
+    cost: used.cost,
+    files: verdict?.changes?.files ?? null,
+    answer: finalAnswerOf(goal.context),
   };
 }
 

@@ -5,7 +5,8 @@ import type {
   ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import type { TSchema } from "typebox";
-import type { Goal, GoalSpec, Limits, Terms, Verdict } from "../machines/goal/context.ts";
+import type { Changes, Check, Examination } from "../machines/goal/checks.ts";
+import type { Goal, GoalSpec, Limits, Terms } from "../machines/goal/context.ts";
 import type { Status } from "../machines/status.ts";
 import type { Effect, Effects, Unstamped, World, WorldEvent } from "../machines/world.ts";
 import type { SettingsStore } from "./settings/store.ts";
@@ -73,32 +74,32 @@ export interface Workflows {
   askUser<T>(question: string, dialog: () => Promise<T>): Promise<T>;
 }
 
-/** A goal as the user or an approved plan states it. */
-interface GoalRequest {
-  objective: string;
-  /** Without one, the objective's own words may bind a check. */
-  check?: NonNullable<GoalSpec["check"]>;
-  /** `check` was typed without quotes, so its program must exist. */
+export interface GivenCheck extends Pick<Check, "command" | "source"> {
+  /** It was typed without quotes, so its program must exist. */
   unquoted?: boolean;
+}
+
+/** A goal as the user or an approved plan states it. */
+export interface GoalRequest extends Partial<Pick<GoalSpec, "plan" | "fresh" | "review" | "testsMayChange">> {
+  /** As typed: it may be, or mention, an `@file`. */
+  objective: string;
+  /** Besides those that the objective's own words bind. */
+  checks?: GivenCheck[];
   limits?: Partial<Limits>;
-  plan?: GoalSpec["plan"];
-  fresh?: boolean;
 }
 
 /** The part of a goal's commands that touches files and processes. */
 export interface GoalServices {
-  /** Throws, naming the remedy, unless a goal could take a turn. */
-  assertCanRun(ctx: ExtensionContext): Promise<void>;
-  /** Reads `@file`. Throws on a bad file. */
-  readObjective(path: string, ctx: ExtensionContext): string;
-  /** Binds the proofs. Throws if the objective is too long, or the guard refuses its check. */
-  bind(request: GoalRequest, ctx: ExtensionContext): Promise<Terms & Pick<GoalSpec, "checkDigest">>;
-  /** All of `assertCanRun` and `bind`, and a record of the workspace: what `goal.start` needs. */
-  prepare(request: GoalRequest, ctx: ExtensionContext): Promise<GoalSpec>;
-  /** Null if `signal` cancelled it. */
-  prove(goal: Goal, ctx: ExtensionContext, signal: AbortSignal): Promise<{ verdict: Verdict; output: string } | null>;
+  /** Throws, naming the remedy, unless a goal could take a turn and be reviewed. */
+  assertCanRun(review: GoalSpec["review"], ctx: ExtensionContext): Promise<void>;
+  /** Binds the proofs. Throws on a bad file, an objective that is too long, or a check that the guard refuses. */
+  bind(request: GoalRequest, ctx: ExtensionContext): Promise<Terms>;
+  /** All of `assertCanRun` and `bind`: what `goal.start` needs. */
+  specify(request: GoalRequest, ctx: ExtensionContext): Promise<GoalSpec>;
+  /** Runs the proofs. Null if `signal` cancelled it. */
+  examine(goal: Goal, cwd: string, signal: AbortSignal): Promise<Examination | null>;
   /** The files changed since the goal began, or null where that cannot be told. */
-  changes(goal: Goal, ctx: ExtensionContext): Promise<Verdict["changes"]>;
+  changes(goal: Goal, cwd: string, signal: AbortSignal): Promise<Changes | null>;
 }
 
 export interface Change {

@@ -3,7 +3,7 @@ import { diff, type Patch } from "./patch.ts";
 import { type StateRecord, toRecord } from "./record.ts";
 
 export const ENTRY_TYPE = "statecraft";
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** One change of the charts, as the data of a Pi custom entry. See docs/saved-format.md. */
 export interface JournalEntry {

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Say } from "../machines/effects.ts";
 
 /** This file and the bundle both sit one folder below it. */
 export const packageRoot: string = join(import.meta.dirname, "..");
@@ -25,6 +26,10 @@ export function modelText(name: string, values: Record<string, string | number> 
     if (values[key] === undefined) throw new Error(`The text "${name}" needs a value for {{${key}}}.`);
     return fence ? fenced(key, String(values[key])) : String(values[key]);
   });
+}
+
+export function spoken({ text, values, more = [] }: Say): string {
+  return [modelText(text, values), ...more.map(spoken)].join("\n");
 }
 
 /** Marks text as data for the model. The tag grows until the text cannot close it, so the text stays exact. */

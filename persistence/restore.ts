@@ -2,6 +2,7 @@ import type { CustomEntry, ExtensionContext, SessionEntry } from "@earendil-work
 import { messageOf } from "../machines/rules/errors.ts";
 import { initialWorld, type World } from "../machines/world.ts";
 import { isObject } from "./files.ts";
+import { asBlankOfFormat1, fromFormat1, isFormat1 } from "./format-1.ts";
 import { ENTRY_TYPE, FORMAT_VERSION, type JournalEntry } from "./journal.ts";
 import { applyPatch } from "./patch.ts";
 import { fromRecord, type StateRecord, toRecord } from "./record.ts";
@@ -14,6 +15,8 @@ export interface Restored {
   session: string | null;
   /** Why `world` is only the last state that could be read. */
   damage: string | null;
+  /** It was saved in an older format, which no new entry may build on. */
+  isOldFormat: boolean;
 }
 
 export function isJournalEntry(entry: SessionEntry): entry is CustomEntry<JournalEntry> {
@@ -30,13 +33,15 @@ export function* newestFirst(
   }
 }
 
-/** Applies one entry, in place unless it is a base. Throws if it cannot be read. */
+/** Applies one entry, in place unless it is a base, and leaves the record in the entry's format. Throws if it cannot be read. */
 export function applyEntry(record: StateRecord, data: unknown): StateRecord {
   if (!isObject(data) || typeof data.v !== "number") throw new Error("an entry is malformed");
   if (data.v > FORMAT_VERSION)
     throw new Error(`it was written in format ${data.v} by a newer version; update pi-statecraft`);
   if (data.v < 1 || !isObject(data.set)) throw new Error("an entry is malformed");
-  const next = data.base === undefined ? record : blankRecord();
+  const isOld = data.v === 1;
+  const next = data.base === undefined ? record : isOld ? asBlankOfFormat1(blankRecord()) : blankRecord();
+  if (isFormat1(next) !== isOld) throw new Error("an entry does not follow from the one before it");
   applyPatch(next, data.set);
   return next;
 }
@@ -45,8 +50,17 @@ export function blankRecord(): StateRecord {
   return structuredClone(toRecord(initialWorld()));
 }
 
+/** The record in today's format. Throws if it is malformed. */
+export function migrated(record: StateRecord): StateRecord {
+  return isFormat1(record) ? fromFormat1(record) : record;
+}
+
+function isKnownFormat(data: JournalEntry | undefined): data is JournalEntry {
+  return data?.v === 1 || data?.v === FORMAT_VERSION;
+}
+
 function isBase(data: JournalEntry | undefined): boolean {
-  return data?.v === FORMAT_VERSION && typeof data.base === "string";
+  return isKnownFormat(data) && typeof data.base === "string";
 }
 
 /** Our entries from the newest base on, oldest first. `cut` says that a corrupt line has split the branch. */
@@ -58,7 +72,7 @@ function journalOf(session: Session, leaf: string | null): { entries: (JournalEn
     entries.push(oldest.data);
     if (isBase(oldest.data)) return { entries: entries.reverse(), cut: false };
   }
-  if (!oldest?.parentId) return { entries: entries.reverse(), cut: entries[0]?.v === FORMAT_VERSION };
+  if (!oldest?.parentId) return { entries: entries.reverse(), cut: isKnownFormat(entries[0]) };
   // Pi has lost the way to the older entries, but still holds them in file order.
   const all = session.getEntries().flatMap((entry) => (isJournalEntry(entry) ? [entry.data] : []));
   return { entries: all.slice(Math.max(0, all.findLastIndex(isBase))), cut: all.length > 0 };
@@ -67,10 +81,12 @@ function journalOf(session: Session, leaf: string | null): { entries: (JournalEn
 /** The slow way, entry by entry, up to the first that cannot be read. */
 function salvage(entries: unknown[]): World {
   let world = initialWorld();
+  let saved = blankRecord();
   let read = 0;
   try {
     for (const data of entries) {
-      world = fromRecord(applyEntry(structuredClone(toRecord(world)), data));
+      saved = applyEntry(structuredClone(saved), data);
+      world = fromRecord(migrated(saved));
       read++;
     }
   } catch {
@@ -86,11 +102,11 @@ function salvage(entries: unknown[]): World {
 /** The charts as a branch, by default the current one, last saved them. */
 export function restore(session: Session, leaf = session.getLeafId()): Restored {
   const { entries, cut } = journalOf(session, leaf);
-  const base = entries[0]?.base ?? null;
+  const origin = { session: entries[0]?.base ?? null, isOldFormat: entries[0]?.v === 1 };
   try {
-    const world = entries.length > 0 ? fromRecord(entries.reduce(applyEntry, blankRecord())) : initialWorld();
-    return { world, session: base, damage: cut ? "a line of the session file is corrupt" : null };
+    const world = entries.length > 0 ? fromRecord(migrated(entries.reduce(applyEntry, blankRecord()))) : initialWorld();
+    return { ...origin, world, damage: cut ? "a line of the session file is corrupt" : null };
   } catch (error) {
-    return { world: salvage(entries), session: base, damage: messageOf(error) };
+    return { ...origin, world: salvage(entries), damage: messageOf(error) };
   }
 }

@@ -10,8 +10,8 @@ import { clip } from "../../machines/rules/format.ts";
 import type { Scope } from "../../persistence/app.ts";
 import type { ChatName, Exchange } from "../../persistence/chats.ts";
 import { modelText } from "../../persistence/resources.ts";
+import { hooksOf } from "../pi/hooks.ts";
 import { bill } from "../usage.ts";
-import { hooksOf } from "./hooks.ts";
 import { btwPrompt, sidePrompt } from "./prompt.ts";
 
 export interface Asking {

@@ -5,7 +5,7 @@ import { statusOf } from "../../machines/status.ts";
 import type { Scope } from "../../persistence/app.ts";
 import type { Exchange } from "../../persistence/chats.ts";
 import { modelText } from "../../persistence/resources.ts";
-import { hooksOf } from "./hooks.ts";
+import { hooksOf } from "../pi/hooks.ts";
 
 // What the model is shown for a side question.
 
@@ -42,13 +42,14 @@ export function sidePrompt(exchanges: Exchange[], question: string, model: Model
 
 function stateOf({ ctx, world }: Scope): string {
   const { goal, ...others } = statusOf(world());
-  const { last, verdict, used } = world().goal.context;
+  const { last, verdict } = world().goal.context;
   return JSON.stringify({
     main: ctx.isIdle() ? "idle" : "working",
     goal: goal && {
       ...goal,
+      files: goal.files?.length,
+      answer: undefined,
       objective: clip(goal.objective, OBJECTIVE_CHARACTERS),
-      dollars: Number(used.cost.toFixed(2)),
       lastReport: last,
       lastCheck: verdict?.summary,
     },

@@ -18,7 +18,7 @@ export function thresholdsOf({ pi, settings, workflows }: App, { model }: Extens
   const { goal } = workflows.world();
   const window = model?.contextWindow || Number.POSITIVE_INFINITY;
   const percent = window * (1 - autoCompaction.percentRemaining / 100);
-  const fresh = goal.context.fresh && goal.hasTag("busy");
+  const fresh = goal.context.fresh && goal.matches({ unfinished: "active" });
   const compacts = enabled && autoCompaction.enabled && autoCompaction.percentRemaining > 0;
   return {
     // `--fresh` is asked for by name, so it holds whatever is switched off, and must get in ahead of Pi.

@@ -1,14 +1,23 @@
 import { delimiter, join } from "node:path";
 import { type ExtensionAPI, getAgentDir, getShellConfig, SHELL_COMMAND_ENV_VAR } from "@earendil-works/pi-coding-agent";
+import type { App } from "../../persistence/app.ts";
+import { gateOf } from "../gate.ts";
 import { type ProcessResult, runProcess } from "../process.ts";
 
-const OUTPUT_BYTES = 4000;
+/** A runner that prints without end must not fill the memory. */
+const OUTPUT_BYTES = 16 << 20;
+
+/** Checks run on this machine, so a model that has no shell here, or a sandboxed one, may not add any. */
+export function modelHasShell(app: App): boolean {
+  const isLocked = app.workflows.world().semantic.hasTag("semantic");
+  return !isLocked && app.pi.getActiveTools().includes("bash") && gateOf(app).originOf("bash") === "pi";
+}
 
 /** Runs a command as Pi's `bash` tool would. Pi's own runner leaves background children alive after a normal exit. */
 export function runInPiShell(
   pi: ExtensionAPI,
   command: string,
-  options: { cwd: string; timeoutMs: number; signal: AbortSignal | undefined },
+  options: { cwd: string; timeoutMs: number; signal: AbortSignal | undefined; env?: Record<string, string> },
 ): Promise<ProcessResult> {
   const { shellPath, shellCommandPrefix } = pi.getSettings();
   const { shell, args, commandTransport = "argv" } = getShellConfig(shellPath);
@@ -19,6 +28,7 @@ export function runInPiShell(
     args: commandTransport === "argv" ? [...args, script] : args,
     stdin: commandTransport === "stdin" ? script : undefined,
     env: {
+      ...options.env,
       PATH: [join(getAgentDir(), "bin"), process.env.PATH].join(delimiter),
       ...(commandTransport === "env" && { [SHELL_COMMAND_ENV_VAR]: script }),
     },

@@ -65,21 +65,33 @@ export function judgeCall(tool: string, input: Input, cwd: string, user: UserRul
   return judgeFile(tool === "read" || tool === "grep" ? "read" : "write", [path, target, ...linked], place, user);
 }
 
+/** Blanks the lines from secret files in a search's output. Undefined if the call is no search. */
+function screenFor(tool: string, input: Input, cwd: string, user: UserRules): ((text: string) => string) | undefined {
+  const place = placeOf(cwd);
+  // A secret file that the grep tool named has been judged already, and perhaps approved.
+  if (tool === "grep" && judgeCall(tool, input, cwd, {}).verdict !== "allow") return undefined;
+  const folders = tool === "grep" ? [resolvePath("/", located(input.path, cwd))] : searchedBy(input, place, user);
+  if (folders.length === 0) return undefined;
+  return (text) => withholdSecrets(text, folders, place, user, modelText("guard-withheld"));
+}
+
+/** For the output of a call that we make ourselves. */
+export function screenText(tool: "bash" | "grep", input: Input, text: string, cwd: string, user: UserRules): string {
+  return screenFor(tool, input, cwd, user)?.(text) ?? text;
+}
+
 type Result = Pick<ToolResultEvent, "content" | "structuredContent" | "details">;
 
 /** A search's result without the lines from secret files, or undefined if it has none. */
 export function screenSearch(event: ToolResultEvent, cwd: string, user: UserRules): Result | undefined {
   const { toolName, input, content, structuredContent, details } = event;
-  const place = placeOf(cwd);
-  // A secret file that the grep tool named has been judged already, and perhaps approved.
-  if (toolName === "grep" && judgeCall(toolName, input, cwd, {}).verdict !== "allow") return undefined;
-  const folders = toolName === "grep" ? [resolvePath("/", located(input.path, cwd))] : searchedBy(input, place, user);
-  if (folders.length === 0) return undefined;
+  const withhold = screenFor(toolName, input, cwd, user);
+  if (!withhold) return undefined;
 
   let changed = false;
   const screen = (text: string): string => {
     const plain = stripVTControlCharacters(text);
-    const screened = withholdSecrets(plain, folders, place, user, modelText("guard-withheld"));
+    const screened = withhold(plain);
     changed ||= screened !== plain;
     return screened;
   };

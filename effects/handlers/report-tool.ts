@@ -1,11 +1,21 @@
 import { Decision, flawOf, REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
+import type { Say } from "../../machines/effects.ts";
+import { refusalText } from "../../machines/goal/refusal.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
-import { modelText } from "../../persistence/resources.ts";
+import { modelText, spoken } from "../../persistence/resources.ts";
 import { toolsCalled } from "../response.ts";
 
+/** Some providers fill every optional field with null, and models give a single check without a list. */
+function tidied(args: unknown): Decision {
+  const { check, ...given } = Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
+  const checks = [given.checks ?? [], check ?? []].flat();
+  return { ...given, ...(checks.length > 0 && { checks }) } as Decision;
+}
+
 /** Declares `goal_update`. A call becomes an event, and waits for the effects `answer` and `release`. */
-export function createReportTool({ tool, workflows }: App): Handlers<"answer" | "release"> {
-  let call: { answer?: string; text?: string; release(terminate: boolean): void } | undefined;
+export function createReportTool(app: App): Handlers<"answer" | "release"> {
+  const { tool, workflows } = app;
+  let call: { said: Say[]; release(terminate: boolean): void } | undefined;
 
   tool({
     name: REPORT_TOOL,
@@ -16,17 +26,21 @@ export function createReportTool({ tool, workflows }: App): Handlers<"answer" | 
     // A proof must not race an edit, and a script's call could not end the run.
     executionMode: "sequential",
     exposure: "model-only",
-    // Some providers fill every optional field with null.
-    prepareArguments: (args) =>
-      Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null)) as Decision,
+    prepareArguments: tidied,
     async execute(ticket, decision, signal, _onUpdate, ctx) {
       const flaw = flawOf(decision);
       const { goal, burst } = workflows.world();
       if (flaw && (goal.hasTag("in-turn") || burst.hasTag("in-turn")))
         throw new Error(modelText("turn#flawed", { flaw }));
 
+      const aboutChecks =
+        decision.checks && signal && goal.hasTag("in-turn")
+          ? await (await import("../goal/add-checks.ts")).addChecks(app, decision.checks, ctx, signal)
+          : [];
+      if (signal?.aborted) throw new Error(modelText("turn#cancelled"));
+
       const { promise, resolve } = Promise.withResolvers<boolean | "cancelled">();
-      const current: typeof call = { release: resolve };
+      const current: typeof call = { said: [], release: resolve };
       const cancel = (): void => resolve("cancelled");
       call = current;
       signal?.addEventListener("abort", cancel);
@@ -35,22 +49,21 @@ export function createReportTool({ tool, workflows }: App): Handlers<"answer" | 
       signal?.removeEventListener("abort", cancel);
       call = undefined;
 
-      const answer = current.answer ?? (released === "cancelled" ? "turn#cancelled" : "turn#recorded");
-      const turn = burst.matches("on") ? burst.context.nudges : workflows.world().goal.context.used.turns;
+      const { said } = current;
+      const answer = said[0]?.text ?? (released === "cancelled" ? "turn#cancelled" : "turn#recorded");
+      const after = workflows.world().goal.context;
+      const turn = burst.matches("on") ? burst.context.nudges : after.used.turns;
+      const text = [...aboutChecks, ...(said.length > 0 ? said : [{ text: answer }])].map(spoken).join("\n");
       return {
-        content: [{ type: "text", text: current.text ?? modelText(answer) }],
-        details: { answer, turn } satisfies ReportDetails,
+        content: [{ type: "text", text }],
+        details: { answer, turn, refusal: refusalText(answer, after) } satisfies ReportDetails,
         terminate: released !== false,
       };
     },
   });
 
   return {
-    answer({ text, values }) {
-      if (!call) return;
-      call.answer ??= text;
-      call.text = [call.text ?? [], modelText(text, values)].flat().join("\n");
-    },
+    answer: (say) => void call?.said.push(say),
     release: ({ terminate }) => call?.release(terminate),
   };
 }

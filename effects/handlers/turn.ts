@@ -3,7 +3,7 @@ import { CUE_TYPE } from "../../machines/effects.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import type { Effects } from "../../machines/world.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
-import { modelText } from "../../persistence/resources.ts";
+import { spoken } from "../../persistence/resources.ts";
 import type { RunListener } from "../listeners/run.ts";
 import { delay } from "../scope.ts";
 
@@ -29,7 +29,7 @@ export function turnHandlers(
       runs.expectOwn(opening.asUser);
       pi.sendUserMessage(opening.asUser, { deliverAs: "followUp" });
     } else {
-      const content = modelText(opening.text, opening.values);
+      const content = spoken(opening);
       pi.sendMessage({ customType: CUE_TYPE, content, display: true, details: opening.text }, { triggerTurn: true });
     }
     do if (!(await delay(START_TIMEOUT_MS, waiting))) return;

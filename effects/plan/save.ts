@@ -15,10 +15,10 @@ export function placed(plan: Omit<Draft, "path">, task: string, cwd: string): Dr
 async function goalOf(goals: GoalServices, task: string, draft: Draft, ctx: ExtensionContext): Promise<GoalSpec> {
   const { content, check, path } = draft;
   // Without an objective, whose words could bind proofs that the user did not approve.
-  const spec = await goals.prepare(
+  const spec = await goals.specify(
     {
       objective: "",
-      check: check === null ? undefined : { command: check, source: "plan" },
+      checks: check === null ? [] : [{ command: check, source: "plan" }],
       plan: { path, content, steps: stepsOf(content) },
     },
     ctx,

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isGoalUnderWay } from "../../machines/admission.ts";
+import { summaryOf } from "../../machines/goal/checks.ts";
 import type { World } from "../../machines/world.ts";
 import type { App, Scope } from "../../persistence/app.ts";
-import { proveCheck } from "../goal/prove.ts";
+import { runCheck as runCommand } from "../goal/run-check.ts";
 import type { Guard } from "../guard/index.ts";
 
 /** The first whose file exists, and has the pattern, is the project's check. */
@@ -16,8 +17,11 @@ const CHECKS: [file: string, pattern: RegExp, command: string][] = [
   ["pytest.ini", /^/, "pytest"],
 ];
 
-const goalsCheck = (world: World): string | undefined =>
-  isGoalUnderWay(world) ? world.goal.context.check?.command : undefined;
+/** The goal's checks as one command. Each has a subshell, so that one's `cd` does not reach the next. */
+function goalsCheck(world: World): string | undefined {
+  const commands = isGoalUnderWay(world) ? world.goal.context.checks.map(({ command }) => command) : [];
+  return commands.length > 1 ? commands.map((command) => `(${command}\n)`).join("\n") : commands[0];
+}
 
 export function checkOf(world: World, cwd: string): string | null {
   const fits = ([file, pattern]: (typeof CHECKS)[number]): boolean =>
@@ -36,7 +40,7 @@ export async function runCheck(
   if (command === null) return { passed: true, summary: "not verified, as the project has no check", output: "" };
   // A goal's check was settled when the goal began.
   const refusal = goalsCheck(world()) ? null : await guard.vetCommand(command, ctx);
-  return refusal
-    ? { passed: false, summary: `${command} was not run`, output: refusal }
-    : proveCheck(app, command, ctx.cwd, signal);
+  if (refusal) return { passed: false, summary: `${command} was not run`, output: refusal };
+  const run = await runCommand(app, command, ctx.cwd, signal);
+  return { passed: run.outcome === "passed", summary: summaryOf(command, run), output: run.failure };
 }

@@ -1,37 +1,33 @@
 import { cancel, tell } from "../effects.ts";
-import { type Goal, NO_GOAL, type StopCause } from "./context.ts";
+import { announce, brake, pause, stop } from "./actions.ts";
+import { type Goal, NO_GOAL } from "./context.ts";
 import { goalSetup } from "./setup.ts";
 import { acknowledgement, opening } from "./speech.ts";
+import { verifying } from "./verifying.ts";
 
-const stop = (cause: StopCause) => ({ type: "stop", params: cause }) as const;
 const cue = (params: Goal["cue"]) => ({ type: "cue", params }) as const;
-const pause = (cause: StopCause) => ({ target: "#paused", actions: stop(cause) }) as const;
 const started = tell({ type: "work.started", by: "goal" });
 const stopped = tell({ type: "work.stopped" });
-const announce = { type: "announce", params: { workflow: "goal" } } as const;
 const resume = { target: "#starting", actions: ["setLimits", "startAfresh", cue("resume"), started] } as const;
-const pauseOnRestore = { target: "#paused", actions: "stopOnRestore" } as const;
+const pauseOnRestore = { target: "#paused", actions: ["stopForEventsCause", announce] } as const;
+const stopAtLimit = { target: "#braked", actions: "stopAtLimit" } as const;
+const announceNow = { target: "still", actions: announce } as const;
 const setTimer = {
   type: "setTimer",
   params: ({ context }: { context: Goal }) => ({ until: context.wait?.until ?? 0 }),
-} as const;
-const runProofs = {
-  type: "runProofs",
-  params: ({ context }: { context: Goal }) => ({ ticket: context.ticket ?? "" }),
 } as const;
 
 const turn = goalSetup.createStateConfig({
   id: "turn",
   description: "The model has the turn.",
   tags: "in-turn",
-  initial: "working",
+  initial: "opening",
   on: {
     "turn.decided": [
-      { guard: "claimsWithProof", target: ".verifying", actions: ["recordDecision", "takeTicket"] },
       {
         guard: { type: "reports", params: "complete" },
-        target: "#complete",
-        actions: ["recordDecision", "useTurn", stop("reported")],
+        target: ".verifying",
+        actions: ["recordDecision", "takeTicket"],
       },
       {
         guard: { type: "reports", params: "ask" },
@@ -39,19 +35,19 @@ const turn = goalSetup.createStateConfig({
         actions: ["recordDecision", "useTurn", stop("question")],
       },
       { guard: "blockedForGood", target: "#blocked", actions: ["recordDecision", "useTurn", stop("blocker")] },
-      { guard: "repeatsItself", target: "#paused", actions: ["recordDecision", "useTurn", stop("repeated")] },
+      { guard: "repeatsItself", target: "#braked", actions: ["recordDecision", "useTurn", stop("repeated")] },
       { target: "#between", actions: ["recordDecision", "useTurn"] },
     ],
     "turn.ended": [
-      { guard: "alreadyReminded", target: "#paused", actions: ["useTurn", stop("no-decision")] },
+      { guard: "alreadyReminded", target: "#braked", actions: ["useTurn", stop("no-decision")] },
       { target: "#between", actions: ["recordNoDecision", "useTurn", cue("remind")] },
     ],
     "turn.overlong": { actions: ["recordNoDecision", "useTurn"] },
     "turn.requesting": [
-      { guard: "atLimitByNow", target: "#paused", actions: "stopAtLimit" },
-      { guard: "makesNoProgress", ...pause("no-progress") },
+      { guard: "atLimitByNow", ...stopAtLimit },
+      { guard: "makesNoProgress", ...brake("no-progress") },
     ],
-    "turn.braked": { target: "#paused", actions: "stopOnBrake" },
+    "turn.braked": { target: "#braked", actions: "stopForEventsCause" },
     "turn.failed": [
       { guard: "mayRetry", target: "#waiting", actions: ["waitForProvider", cue("retry")] },
       pause("provider"),
@@ -60,11 +56,30 @@ const turn = goalSetup.createStateConfig({
     "turn.lost": { target: "#starting", actions: cue("resume") },
   },
   states: {
+    opening: {
+      description: "No request is made until every check has had its first run.",
+      always: [{ guard: "unprepared", target: "preparing" }, { target: "working" }],
+    },
+    preparing: {
+      description: "Each new check runs once, to see how it stands before the work.",
+      tags: ["preparing", "checking"],
+      entry: ["startClock", { type: "prepareGoal", params: ({ context }) => ({ id: context.id }) }],
+      exit: cancel("proofs"),
+      on: {
+        "goal.prepared": {
+          guard: "forThisGoal",
+          target: "working",
+          actions: [{ type: "showChecks", params: ({ context }) => ({ isStart: !context.baseline }) }, "keepFirstRuns"],
+        },
+        "turn.interrupted": "opening",
+      },
+    },
     working: {
       description: "It works towards its next report.",
       entry: "startClock",
       exit: "clock",
       on: {
+        "goal.checkAdded": { guard: "forThisGoal", actions: "addCheck" },
         "usage.spent": { actions: ["spend", "clock"] },
         "dialog.opened": { target: "prompting", actions: "waitForDialog" },
       },
@@ -74,37 +89,7 @@ const turn = goalSetup.createStateConfig({
       exit: "endWait",
       on: { "dialog.closed": "working" },
     },
-    verifying: {
-      description: "The model says it is done, and the proofs are running.",
-      entry: ["startClock", runProofs],
-      exit: ["clock", "dropTicket", cancel("proofs")],
-      on: {
-        // A pass of the old check must not prove the new one.
-        "goal.resume": { guard: "bindsCheck", actions: ["setLimits", runProofs] },
-        "proof.done": [
-          {
-            guard: { type: "proofsEnded", params: true },
-            target: "#complete",
-            actions: ["keepVerdict", "useTurn", stop("proven"), { type: "answer", params: { text: "goal#verified" } }],
-          },
-          {
-            guard: { type: "proofsEnded", params: false },
-            target: "#between",
-            actions: [
-              "keepVerdict",
-              "useTurn",
-              {
-                type: "answer",
-                params: ({ event }) => ({
-                  text: "goal#refused",
-                  values: { summary: event.verdict.summary, output: event.output },
-                }),
-              },
-            ],
-          },
-        ],
-      },
-    },
+    verifying,
   },
 });
 
@@ -117,7 +102,8 @@ const active = goalSetup.createStateConfig({
     "goal.pause": pause("user"),
     "user.escaped": pause("escape"),
     fault: pause("fault"),
-    "goal.resume": { actions: "setLimits" },
+    // A new run, so that the model is briefed on them and no result of the old proofs can count.
+    "goal.resume": [{ guard: "changesProofs", ...resume }, { actions: "setLimits" }],
     "goal.edit": { target: ".starting", actions: ["edit", "startAfresh", cue("resume"), started] },
     "user.message": { actions: "note" },
     "usage.spent": { actions: "spend" },
@@ -130,7 +116,7 @@ const active = goalSetup.createStateConfig({
       id: "starting",
       description: "It needs a run of its own, which opens with the objective or a resume.",
       tags: "wants-turn",
-      always: { guard: "atLimit", target: "#paused", actions: "stopAtLimit" },
+      always: { guard: "atLimit", ...stopAtLimit },
       on: {
         "turn.granted": [
           {
@@ -148,8 +134,8 @@ const active = goalSetup.createStateConfig({
       id: "between",
       description: "A turn is used up, and the brakes decide whether another may follow.",
       always: [
-        { guard: "atLimit", target: "#paused", actions: "stopAtLimit" },
-        { guard: "makesNoProgress", ...pause("no-progress") },
+        { guard: "atLimit", ...stopAtLimit },
+        { guard: "makesNoProgress", ...brake("no-progress") },
         {
           guard: "askedToWait",
           target: "waiting",
@@ -161,7 +147,7 @@ const active = goalSetup.createStateConfig({
     ready: {
       description: "It asks for the next turn. A message that gets in first takes that turn instead.",
       tags: ["wants-turn", "can-follow"],
-      always: { guard: "atLimit", target: "#paused", actions: "stopAtLimit" },
+      always: { guard: "atLimit", ...stopAtLimit },
       on: {
         "turn.granted": [
           {
@@ -193,6 +179,35 @@ const active = goalSetup.createStateConfig({
   },
 });
 
+const paused = goalSetup.createStateConfig({
+  id: "paused",
+  description: "Stopped by the user, a limit or a brake.",
+  entry: stopped,
+  initial: "still",
+  states: {
+    still: { description: "Nothing runs until the user resumes it." },
+    rechecking: {
+      description: "After a limit or brake the checks run once more, so that the pause can say how they stand.",
+      tags: ["busy", "checking"],
+      entry: "recheck",
+      exit: cancel("proofs"),
+      on: {
+        "goal.checked": { guard: "forTheseChecks", target: "still", actions: ["keepVerdict", announce] },
+        "goal.edit": { target: "still", actions: ["edit", announce] },
+        "goal.pause": announceNow,
+        "user.escaped": announceNow,
+        fault: announceNow,
+        restored: "still",
+      },
+    },
+    braked: {
+      id: "braked",
+      description: "A limit or brake has stopped it.",
+      always: [{ guard: "nothingToCheck", ...announceNow }, { target: "rechecking" }],
+    },
+  },
+});
+
 const unfinished = goalSetup.createStateConfig({
   description: "There is work left.",
   initial: "active",
@@ -200,7 +215,7 @@ const unfinished = goalSetup.createStateConfig({
     "goal.resume": resume,
     "goal.edit": { actions: "edit" },
     "goal.close": { target: "#complete", actions: stop("closed") },
-    "goal.checked": { guard: "checkedThisGoal", actions: "keepVerdict" },
+    "goal.checked": { guard: "forTheseChecks", actions: "keepVerdict" },
     "context.compacted": { actions: "countCompaction" },
     "handoff.opened": { target: "#handedOff", actions: stop("handed-off") },
   },
@@ -220,14 +235,14 @@ const unfinished = goalSetup.createStateConfig({
     },
     asking: {
       id: "asking",
-      description: "The model has a question. The user's reply resumes the goal.",
+      description: "The model has a question, or insists on weakened checks. The user's reply resumes the goal.",
       entry: [stopped, announce],
       on: {
         "user.message": { target: "#turn", actions: ["note", "grantReplyTurn", "startAfresh", started] },
         "goal.pause": pause("user"),
       },
     },
-    paused: { id: "paused", description: "Stopped by the user, a limit or a brake.", entry: [stopped, announce] },
+    paused,
     blocked: { id: "blocked", description: "The same blocker stood for three turns.", entry: [stopped, announce] },
   },
 });
@@ -245,7 +260,7 @@ export const goalChart = goalSetup.createMachine({
     unfinished,
     complete: {
       id: "complete",
-      description: "Proven, reported done without a proof, or closed by the user.",
+      description: "Verified, reviewed, reported done under --no-review, or closed by the user.",
       entry: announce,
     },
     handedOff: {

@@ -1,11 +1,10 @@
 import { type Static, Type } from "typebox";
-import { Nullable, OneOf } from "../context.ts";
+import { Amount, Nullable, OneOf } from "../context.ts";
 import { DecisionStatus } from "../decision.ts";
+import { Check, Verdict } from "./checks.ts";
 
 export const DEFAULT_TURNS = 20;
 export const MAX_OBJECTIVE = 32_000;
-
-const Amount = Type.Number({ minimum: 0 });
 
 const Limits = Type.Object({ turns: Amount, tokens: Nullable(Amount), cost: Nullable(Amount), ms: Nullable(Amount) });
 export type Limits = Static<typeof Limits>;
@@ -13,7 +12,13 @@ export type Limits = Static<typeof Limits>;
 /** What the objective asks for, and how its end is proven. */
 const Terms = Type.Object({
   objective: Type.String(),
-  check: Nullable(Type.Object({ command: Type.String(), source: OneOf("option", "objective", "plan") })),
+  /** The files that it mentions with `@`, as they were at the start. */
+  documents: Type.Array(Type.Object({ path: Type.String(), content: Type.String() })),
+  checks: Type.Array(Check),
+  /** The user asked for nothing that their checks do not show. */
+  checksAreTheAsk: Type.Boolean(),
+  /** Words that looked like a proof, and bound no check. */
+  unbound: Type.Array(Type.String()),
   /** `digest` is of the content at the start, or null if the file did not exist. */
   file: Nullable(Type.Object({ path: Type.String(), digest: Nullable(Type.String()) })),
 });
@@ -26,33 +31,18 @@ const GoalSpec = Type.Object({
   plan: Nullable(Type.Object({ path: Type.String(), content: Type.String(), steps: Type.Array(Type.String()) })),
   /** Hand off, rather than compact, when the context fills. */
   fresh: Type.Boolean(),
-  /** The workspace at the start, for the list of changed files. */
-  baseline: Nullable(Type.String()),
-  /** A digest of the scripts that the check runs, at the start. */
-  checkDigest: Nullable(Type.String()),
+  review: OneOf("when-due", "always", "never"),
+  /** Weakened checks go to a review instead of being refused. Only the user sets it. */
+  testsMayChange: Type.Boolean(),
 });
 export type GoalSpec = Static<typeof GoalSpec>;
 
-const Change = Type.Object({ path: Type.String(), added: Amount, deleted: Amount });
-
-const Verdict = Type.Object({
-  passed: Type.Boolean(),
-  /** As in "npm test exited 1". */
-  summary: Type.String(),
-  /** The last lines of a failure's output. */
-  excerpt: Type.String(),
-  /** After a pass; null where Git cannot tell. `tests` names the changed files that could have weakened the check. */
-  changes: Nullable(Type.Object({ count: Amount, files: Type.Array(Change), tests: Type.Array(Type.String()) })),
-  checkChanged: Type.Boolean(),
-  at: Amount,
-});
-export type Verdict = Static<typeof Verdict>;
-
 const StopCause = OneOf(
-  ...(["proven", "reported", "closed", "question", "blocker", "handed-off", "user", "escape"] as const),
+  ...(["proven", "reviewed", "reported", "closed", "question", "blocker", "handed-off", "user", "escape"] as const),
   ...(["restart", "reload", "tree", "fork", "handoff", "damaged", "fault"] as const),
   ...(["turn-limit", "token-limit", "cost-limit", "time-limit"] as const),
   ...(["no-decision", "repeated", "no-progress", "loop", "no-tool", "provider"] as const),
+  ...(["weakened", "refused-alike", "check-timeout", "rejected", "no-verdict"] as const),
 );
 export type StopCause = Static<typeof StopCause>;
 
@@ -72,9 +62,23 @@ export const Goal = Type.Object({
   ),
   /** The turns used at the last `--fresh` handoff. */
   handedOffAt: Nullable(Amount),
-  /** The plan step under way, from 1. */
+  /** The plan step that the model says it is on, from 1. */
   step: Amount,
+  /** The files as the first run of the checks left them. `snapshot` is null if none could be taken. */
+  baseline: Nullable(Type.Object({ snapshot: Nullable(Type.String()) })),
+  /** A snapshot of the files as the latest run left them. */
+  checkedOn: Nullable(Type.String()),
   verdict: Nullable(Verdict),
+  /** On the present files, the checks have both failed and passed. */
+  flaky: Type.Boolean(),
+  /** Since the user last set the goal going: claims refused alike in a row, timeouts, and rejections by a review. */
+  refusals: Type.Object({ alike: Amount, timeouts: Amount, rejections: Amount }),
+  /** The weakenings that the model has been told to undo. */
+  toRestore: Type.Array(Type.String()),
+  /** What the latest review found missing. */
+  gaps: Type.Array(Type.String()),
+  /** A review has passed the finished work. */
+  reviewed: Type.Boolean(),
   /** Whether each of the latest proof runs passed, oldest first. */
   verdicts: Type.Array(Type.Boolean()),
   notes: Type.Array(Type.Object({ at: Amount, text: Type.String() })),
@@ -82,7 +86,7 @@ export const Goal = Type.Object({
   cue: OneOf("start", "resume", "continue", "remind", "wake", "retry"),
   /** When working time was last added up. */
   since: Amount,
-  /** The report whose proofs are running. */
+  /** The report whose claim is being verified. */
   ticket: Nullable(Type.String()),
   /** What the goal waits for: a deadline, or with `until` null an open dialog. */
   wait: Nullable(Type.Object({ until: Nullable(Amount), why: Type.String() })),
@@ -93,19 +97,29 @@ export type Goal = Static<typeof Goal>;
 export const NO_GOAL: Goal = {
   id: "",
   objective: "",
-  check: null,
+  documents: [],
+  checks: [],
+  checksAreTheAsk: false,
+  unbound: [],
   file: null,
   limits: { turns: DEFAULT_TURNS, tokens: null, cost: null, ms: null },
   plan: null,
   fresh: false,
-  baseline: null,
-  checkDigest: null,
+  review: "when-due",
+  testsMayChange: false,
   used: { turns: 0, tokens: 0, cost: 0, ms: 0, compactions: 0 },
   streaks: { idle: 0, silent: 0, blocked: 0, retries: 0 },
   last: null,
   handedOffAt: null,
   step: 0,
+  baseline: null,
+  checkedOn: null,
   verdict: null,
+  flaky: false,
+  refusals: { alike: 0, timeouts: 0, rejections: 0 },
+  toRestore: [],
+  gaps: [],
+  reviewed: false,
   verdicts: [],
   notes: [],
   cue: "start",

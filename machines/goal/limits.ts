@@ -9,6 +9,13 @@ export function reachedLimit({ used, limits }: Pick<Goal, "used" | "limits">): L
   return used.turns >= limits.turns ? "turn-limit" : null;
 }
 
+/** A budget of which four fifths are spent, if there is one. */
+export function nearlySpent({ used, limits }: Goal): string | undefined {
+  const names = { cost: "cost", tokens: "token", ms: "time" } as const;
+  const budget = (["cost", "tokens", "ms"] as const).find((key) => used[key] >= 0.8 * (limits[key] ?? Infinity));
+  return budget && names[budget];
+}
+
 /** The working time that is left at `now`, while the goal's clock runs. */
 export function msLeft({ used, limits, since }: Goal, now: number): number {
   return (limits.ms ?? Number.POSITIVE_INFINITY) - used.ms - (now - since);

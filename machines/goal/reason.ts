@@ -1,11 +1,13 @@
 import { formatCost, formatDuration, formatTokens, plural } from "../rules/format.ts";
 import type { Goal, StopCause } from "./context.ts";
+import { ALIKE_REFUSALS, REJECTIONS, TIMEOUTS } from "./judgement.ts";
 import { reachedLimit } from "./limits.ts";
 import { IDLE_TURNS } from "./setup.ts";
 
 const REASONS: Record<StopCause, (goal: Goal, detail: string) => string> = {
-  proven: ({ verdict }) => verdict?.summary ?? "",
-  reported: () => "reported done, not checked",
+  proven: ({ verdict, reviewed }) => `${verdict?.summary}${reviewed ? ", and a review found no gaps" : ""}`,
+  reviewed: () => "a review found no gaps; there was no check",
+  reported: ({ checks }) => `reported done, not ${checks.length > 0 ? "reviewed" : "checked"}`,
   closed: () => "closed by you",
   question: (_, question) => question,
   blocker: (_, evidence) => evidence,
@@ -32,11 +34,23 @@ const REASONS: Record<StopCause, (goal: Goal, detail: string) => string> = {
   loop: (_, tool) => `stuck in a loop, repeating ${tool} calls with the same result`,
   "no-tool": (_, why) => `goal_update is unavailable: ${why || "it is not among the active tools"}`,
   provider: (_, message) => `provider error: ${message}`,
+  weakened: ({ toRestore }) => `the checks pass, but were weakened: ${toRestore.join("; ")}`,
+  "refused-alike": (_, summary) =>
+    `${ALIKE_REFUSALS} claims in a row were refused with no file changed between: ${summary}`,
+  "check-timeout": (_, summary) => `a check timed out at ${TIMEOUTS} claims: ${summary}`,
+  rejected: ({ gaps }) => `the review rejected the work ${REJECTIONS} times: ${gaps.join("; ")}`,
+  "no-verdict": (_, why) => `the review gave no verdict: ${why}`,
 };
 
 /** Why the goal stands still, or null while it works. */
 export function reasonOf(goal: Goal): string | null {
   return goal.stop ? REASONS[goal.stop.cause](goal, goal.stop.detail) : (goal.wait?.why ?? null);
+}
+
+/** What the model told the user with the claim that completed the goal. */
+export function finalAnswerOf({ stop, last }: Goal): string | null {
+  const wasClaimed = stop?.cause === "proven" || stop?.cause === "reviewed" || stop?.cause === "reported";
+  return wasClaimed && last ? last.evidence : null;
 }
 
 /** Why a goal with these limits could not take a turn, with the remedy; null if it could. */

@@ -3,8 +3,10 @@ import { narrow, updater } from "../context.ts";
 import type { Decision } from "../decision.ts";
 import { declareEffects } from "../effects.ts";
 import { clip } from "../rules/format.ts";
-import { type Goal, NO_GOAL, type StopCause, type Verdict } from "./context.ts";
+import { type Examination, isFailure, rebound } from "./checks.ts";
+import { type Goal, NO_GOAL, type StopCause } from "./context.ts";
 import type { GoalEffects, GoalEvent } from "./events.ts";
+import { ALIKE_REFUSALS, doubtsOf, REJECTIONS, TIMEOUTS, weakeningsOf } from "./judgement.ts";
 import { msLeft, reachedLimit, resumedLimits } from "./limits.ts";
 
 // The goal chart's vocabulary: what its guards ask, and what its actions record.
@@ -18,9 +20,10 @@ const KEPT_VERDICTS = 8;
 const update = updater<Goal, GoalEvent>();
 
 function remembered({ status, evidence, nextAction = "", blockerKey = "" }: Decision): NonNullable<Goal["last"]> {
+  const isForUser = status === "complete" || status === "ask";
   return {
     status,
-    evidence: clip(evidence.trim(), MAX_TEXT),
+    evidence: isForUser ? evidence.trim() : clip(evidence.trim(), MAX_TEXT),
     nextAction: clip(nextAction.trim(), MAX_TEXT),
     blockerKey: clip(blockerKey.trim().toLowerCase(), 120),
   };
@@ -41,15 +44,46 @@ function clock(goal: Goal, at: number): void {
   goal.since = at;
 }
 
-function keepVerdict(goal: Goal, verdict: Verdict): void {
+function isAtLimitBy(goal: Goal, at: number): boolean {
+  return reachedLimit(goal) !== null || msLeft(goal, at) <= 0;
+}
+
+function isUnprepared({ baseline, checks }: Goal): boolean {
+  return baseline === null || checks.some(({ before }) => before === null);
+}
+
+function ranTheseChecks({ checks }: Goal, { runs }: Examination): boolean {
+  return runs.length === checks.length && runs.every(({ command }, index) => command === checks[index]?.command);
+}
+
+function keepVerdict(goal: Goal, { verdict, runs, snapshot }: Examination): void {
+  let recovered = false;
+  for (const [index, check] of goal.checks.entries()) {
+    const latest = runs[index]?.run ?? null;
+    recovered ||= isFailure(check.now) && !isFailure(latest);
+    check.now = latest;
+  }
+  goal.flaky = verdict.sameFiles && (goal.flaky || recovered);
+  goal.checkedOn = snapshot;
   goal.verdict = verdict;
   goal.verdicts = [...goal.verdicts, verdict.passed].slice(-KEPT_VERDICTS);
 }
 
+function countRefusal({ refusals, verdict: previous }: Goal, { verdict, runs }: Examination): void {
+  const isAlike = verdict.sameFiles && verdict.summary === previous?.summary;
+  refusals.alike = verdict.passed ? 0 : 1 + (isAlike ? refusals.alike : 0);
+  if (runs.some(({ run }) => run.outcome === "timed-out")) refusals.timeouts++;
+}
+
+/** The weakenings that the user has not allowed. */
+function forbidden(goal: Goal): string[] {
+  return goal.testsMayChange ? [] : weakeningsOf(goal);
+}
+
 /** What the stop should quote, from the event that caused it. */
-function detailOf(goal: Goal, event: GoalEvent, cause: StopCause): string {
-  if (cause === "question" || cause === "blocker") return goal.last?.evidence ?? "";
+function detailOf(event: GoalEvent, cause: StopCause): string {
   if (cause.endsWith("-limit")) return "";
+  if ("verdict" in event) return event.verdict.summary;
   if ("failure" in event) return event.failure.message;
   if ("detail" in event) return event.detail;
   if ("message" in event) return event.message;
@@ -58,7 +92,9 @@ function detailOf(goal: Goal, event: GoalEvent, cause: StopCause): string {
 }
 
 function stop(goal: Goal, event: GoalEvent, cause: StopCause): void {
-  goal.stop = { cause, detail: clip(detailOf(goal, event, cause).trim(), MAX_TEXT), at: event.at };
+  const quotesReport = cause === "question" || cause === "blocker";
+  const detail = quotesReport ? (goal.last?.evidence ?? "") : clip(detailOf(event, cause).trim(), MAX_TEXT);
+  goal.stop = { cause, detail, at: event.at };
 }
 
 export const goalSetup = setup({
@@ -71,8 +107,6 @@ export const goalSetup = setup({
     },
     sideAnswerGoesFirst: ({ event }) => narrow(event, "turn.granted").to === "aside",
     reports: ({ event }, status: Decision["status"]) => narrow(event, "turn.decided").decision.status === status,
-    claimsWithProof: ({ context, event }) =>
-      narrow(event, "turn.decided").decision.status === "complete" && Boolean(context.check ?? context.file),
     blockedForGood: ({ context, event }) =>
       blockedStreak(context, narrow(event, "turn.decided").decision) >= BLOCKED_TURNS,
     repeatsItself: ({ context: { last }, event }) => {
@@ -83,16 +117,33 @@ export const goalSetup = setup({
     },
     alreadyReminded: ({ context }) => context.streaks.silent > 0,
     atLimit: ({ context }) => reachedLimit(context) !== null,
-    atLimitByNow: ({ context, event }) => reachedLimit(context) !== null || msLeft(context, event.at) <= 0,
+    atLimitByNow: ({ context, event }) => isAtLimitBy(context, event.at),
     makesNoProgress: ({ context }) => context.streaks.idle >= IDLE_TURNS,
     askedToWait: ({ context }) => context.cue === "wake",
     mayRetry: ({ context, event }) => context.streaks.retries < narrow(event, "turn.failed").failure.delaysMs.length,
-    proofsEnded: ({ context, event }, passed: boolean) => {
-      const { ticket, verdict } = narrow(event, "proof.done");
-      return ticket === context.ticket && verdict.passed === passed;
+    changesProofs: ({ event }) => {
+      const { checks, testsMayChange } = narrow(event, "goal.resume").changes ?? {};
+      return Boolean(checks ?? testsMayChange);
     },
-    bindsCheck: ({ event }) => Boolean(narrow(event, "goal.resume").changes?.check),
-    checkedThisGoal: ({ context, event }) => narrow(event, "goal.checked").id === context.id,
+    unprepared: ({ context }) => isUnprepared(context),
+    nothingToCheck: ({ context }) => context.checks.length === 0 || isUnprepared(context),
+    forThisGoal: ({ context, event }) => "id" in event && event.id === context.id,
+    forTheseChecks: ({ context, event }) => {
+      const checked = narrow(event, "goal.checked");
+      return checked.id === context.id && ranTheseChecks(context, checked);
+    },
+    forThisClaim: ({ context, event }) => "ticket" in event && event.ticket === context.ticket,
+    keepsTimingOut: ({ context }) => context.refusals.timeouts >= TIMEOUTS,
+    refusedAlike: ({ context }) => context.refusals.alike >= ALIKE_REFUSALS,
+    proofFails: ({ context }) => !context.verdict?.passed,
+    stillWeakened: ({ context }) => forbidden(context).some((what) => context.toRestore.includes(what)),
+    weakened: ({ context }) => forbidden(context).length > 0,
+    beyondDoubt: ({ context }) => doubtsOf(context).length === 0,
+    reviewIsOff: ({ context }) => context.review === "never",
+    reviewAtLimit: ({ context, event }) =>
+      narrow(event, "review.requesting").ticket === context.ticket && isAtLimitBy(context, event.at),
+    reviewPassed: ({ context }) => context.gaps.length === 0,
+    rejectedForGood: ({ context }) => context.refusals.rejections >= REJECTIONS,
     deadlineCame: ({ context, event }) => narrow(event, "timer.fired").until === context.wait?.until,
     resumesByItself: ({ event }) => resumesByItself(event),
     keepsWaiting: ({ event }) => narrow(event, "restored").cause === "reload" || resumesByItself(event),
@@ -101,27 +152,30 @@ export const goalSetup = setup({
     carriesOn: ({ event }) => narrow(event, "handoff.abandoned").carryOn,
   },
   actions: {
-    ...declareEffects<GoalEffects>("runProofs", "setTimer"),
+    ...declareEffects<GoalEffects>("prepareGoal", "showChecks", "runProofs", "reviewClaim", "recheck", "setTimer"),
     begin: update((goal, event) => Object.assign(goal, NO_GOAL, narrow(event, "goal.start").spec)),
     forget: update((goal) => Object.assign(goal, NO_GOAL)),
-    edit: update((goal, event) =>
-      Object.assign(goal, narrow(event, "goal.edit").terms, { verdict: null, verdicts: [] }),
-    ),
+    edit: update((goal, event) => {
+      const { terms } = narrow(event, "goal.edit");
+      Object.assign(goal, terms, { checks: rebound(goal.checks, terms.checks), verdict: null, verdicts: [] });
+    }),
     setLimits: update((goal, event) => {
       const { limits, changes } = narrow(event, "goal.resume");
-      Object.assign(goal, changes, { limits: resumedLimits(goal, limits) });
+      const checks = changes?.checks && { checks: rebound(goal.checks, changes.checks), verdict: null, verdicts: [] };
+      Object.assign(goal, changes, checks, { limits: resumedLimits(goal, limits) });
     }),
     // The user's reply is a request of their own, so it brings the turn that it needs.
     grantReplyTurn: update((goal) => {
       goal.limits.turns = Math.max(goal.limits.turns, goal.used.turns + 1);
     }),
-    startAfresh: update((goal) => Object.assign(goal, { streaks: NO_GOAL.streaks, last: null })),
+    startAfresh: update((goal) =>
+      Object.assign(goal, { streaks: NO_GOAL.streaks, refusals: NO_GOAL.refusals, last: null }),
+    ),
     cue: update((goal, _event, cue: Goal["cue"]) => Object.assign(goal, { cue })),
     unstop: update((goal) => Object.assign(goal, { stop: null })),
     stop: update(stop),
     stopAtLimit: update((goal, event) => stop(goal, event, reachedLimit(goal) ?? "time-limit")),
-    stopOnRestore: update((goal, event) => stop(goal, event, narrow(event, "restored").cause)),
-    stopOnBrake: update((goal, event) => stop(goal, event, narrow(event, "turn.braked").cause)),
+    stopForEventsCause: update((goal, event) => "cause" in event && stop(goal, event, event.cause)),
 
     startClock: update((goal, { at }) => Object.assign(goal, { since: at })),
     // The time that Pi was not running is not working time.
@@ -159,7 +213,28 @@ export const goalSetup = setup({
     }),
     takeTicket: update((goal, event) => Object.assign(goal, { ticket: narrow(event, "turn.decided").ticket })),
     dropTicket: update((goal) => Object.assign(goal, { ticket: null })),
-    keepVerdict: update((goal, event) => "verdict" in event && keepVerdict(goal, event.verdict)),
+
+    keepFirstRuns: update((goal, event) => {
+      const { checks, snapshot } = narrow(event, "goal.prepared");
+      goal.checks = goal.checks.map((check) => checks.find(({ command }) => command === check.command) ?? check);
+      goal.baseline ??= { snapshot };
+      goal.checkedOn = snapshot;
+    }),
+    addCheck: update(({ checks }, event) => {
+      const { check } = narrow(event, "goal.checkAdded");
+      if (!checks.some(({ command }) => command === check.command)) checks.push(check);
+    }),
+    keepVerdict: update((goal, event) => "verdict" in event && keepVerdict(goal, event)),
+    countRefusal: update((goal, event) => countRefusal(goal, narrow(event, "proof.done"))),
+    demandRestoring: update((goal) => Object.assign(goal, { toRestore: forbidden(goal) })),
+    keepGaps: update((goal, event) => {
+      goal.gaps = narrow(event, "review.done").gaps;
+      if (goal.gaps.length > 0) goal.refusals.rejections++;
+    }),
+    stopAsReviewed: update((goal, event) => {
+      goal.reviewed = true;
+      stop(goal, event, goal.checks.length > 0 ? "proven" : "reviewed");
+    }),
 
     waitAsAsked: update((goal, event) => {
       const { waitSeconds = 0 } = narrow(event, "turn.decided").decision;

@@ -1,17 +1,48 @@
 import type { Say, SharedEffects } from "../effects.ts";
+import { bullets } from "../rules/format.ts";
+import type { Check } from "./checks.ts";
 import type { Goal } from "./context.ts";
+import { nearlySpent } from "./limits.ts";
 
 // What the goal says to the model between turns. The words are in resources/texts/goal.md.
 
-function position({ used, limits }: Goal): Record<string, number> {
-  return { turn: used.turns + 1, limit: limits.turns };
+/** Opens a turn, with a warning if it may be the last. */
+function turnOpening(text: string, goal: Goal, values: Say["values"] = {}): Say {
+  const [turn, limit, budget] = [goal.used.turns + 1, goal.limits.turns, nearlySpent(goal)];
+  const warning =
+    turn >= limit ? { text: "goal#last-turn" } : budget && { text: "goal#nearly-spent", values: { budget } };
+  return { text, values: { ...values, turn, limit }, more: warning ? [warning] : [] };
 }
 
 export function opening({ context: goal }: { context: Goal }): SharedEffects["startTurn"] {
-  return goal.cue === "start" ? { asUser: goal.objective } : { text: `goal#${goal.cue}`, values: position(goal) };
+  return goal.cue === "start" ? { asUser: goal.objective } : turnOpening(`goal#${goal.cue}`, goal);
 }
 
 export function acknowledgement({ context: goal }: { context: Goal }): Say {
-  const text = goal.last?.status === "blocked" ? "goal#blocker-noted" : "goal#noted";
-  return { text, values: { ...position(goal), times: goal.streaks.blocked } };
+  return goal.last?.status === "blocked"
+    ? turnOpening("goal#blocker-noted", goal, { key: goal.last.blockerKey, times: goal.streaks.blocked })
+    : turnOpening("goal#noted", goal);
+}
+
+/** How a check stands, with its failure if it has one. */
+export function standing({ command, now }: Check): Say {
+  if (!now) return { text: "goal#check-not-run", values: { command } };
+  const { outcome, ending, failure, log } = now;
+  if (outcome === "passed") return { text: "goal#check-passes", values: { command } };
+  const text = outcome === "cannot-run" ? "goal#check-cannot-run" : "goal#check-fails";
+  const output = failure ? [{ text: "goal#check-output", values: { output: failure, log } }] : [];
+  return { text, values: { command, ending }, more: output };
+}
+
+export function failedProofs({ verdict, checks }: Goal): Say {
+  const outputs = checks.flatMap((check) => standing(check).more ?? []);
+  return { text: "goal#refused", values: { summary: verdict?.summary ?? "" }, more: outputs };
+}
+
+export function weakenedChecks({ toRestore }: Goal): Say {
+  return { text: "goal#weakened", values: { weakened: bullets(toRestore) } };
+}
+
+export function rejection({ gaps }: Goal): Say {
+  return { text: "goal#rejected", values: { gaps: bullets(gaps) } };
 }

@@ -31,3 +31,12 @@ export function clip(text: string, length: number): string {
 export function formatClock(time: number): string {
   return new Date(time).toTimeString().slice(0, 5);
 }
+
+/** The first `most`, and a count of the rest. */
+export function firstFew(items: string[], most: number): string[] {
+  return items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : items;
+}
+
+export function bullets(items: string[]): string {
+  return items.map((item) => `- ${item}`).join("\n");
+}

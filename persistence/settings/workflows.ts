@@ -12,6 +12,10 @@ export const workflowSettings = {
       maximum: DAY,
       description: "How long a goal's check may run",
     }),
+    reviewModel: Type.String({
+      default: "",
+      description: "The model that reviews a finished goal, as provider/id; empty for the session's own",
+    }),
     commandTimeoutSeconds: Type.Number({
       default: 1800,
       exclusiveMinimum: 0,

@@ -43,11 +43,19 @@ export const hang: Reply = { text: "Too late.", delayMs: Number.POSITIVE_INFINIT
 export const report = (status: string, evidence = "Saw it work.", more: Call["args"] = {}): Reply =>
   call("goal_update", { status, evidence, ...more });
 
+/** A review's verdict. With no gaps it passes. */
+export const verdict = (...gaps: string[]): Reply => call("review_verdict", { met: gaps.length === 0, gaps });
+export const isReview = ({ tools }: ModelRequest): boolean => tools.includes("review_verdict");
+
 export class Script {
+  /** All but a reviewer's, which are in `reviews`. */
   readonly requests: ModelRequest[] = [];
+  readonly reviews: ModelRequest[] = [];
   readonly steps: Step[];
   /** Answers once the steps are used up. */
   otherwise: Step = fail("400 The script has no step left.");
+  /** Answers a reviewer's requests. */
+  reviewer: Step = verdict();
 
   constructor(steps: Step[] = []) {
     this.steps = [...steps];
@@ -60,8 +68,8 @@ export class Script {
   /** Rejects when `signal` aborts. */
   async answer(request: ModelRequest, signal?: AbortSignal): Promise<Reply & Required<Pick<Reply, "usage">>> {
     signal?.throwIfAborted();
-    this.requests.push(request);
-    const step = this.steps.shift() ?? this.otherwise;
+    (isReview(request) ? this.reviews : this.requests).push(request);
+    const step = isReview(request) ? this.reviewer : (this.steps.shift() ?? this.otherwise);
     const reply = typeof step === "function" ? await step(request) : step;
     if (reply.delayMs) await sleep(Math.min(reply.delayMs, 2 ** 31 - 1), undefined, { signal });
     signal?.throwIfAborted();

@@ -41,7 +41,7 @@ async function respond(script: Script, request: IncomingMessage, response: Serve
     void response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }], usage })}\n\n`);
   for (const content of [reply.text ?? []].flat()) send({ content });
   for (const [index, { name, args }] of (reply.calls ?? []).entries()) {
-    const id = `call_${script.requests.length}_${index}`;
+    const id = `call_${script.requests.length + script.reviews.length}_${index}`;
     send({ tool_calls: [{ index, id, type: "function", function: { name, arguments: JSON.stringify(args) } }] });
   }
   const { input, output, cacheRead = 0 } = reply.usage;

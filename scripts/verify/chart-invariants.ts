@@ -19,7 +19,7 @@ export interface ChartStep {
   before: AnyMachineSnapshot;
   event: WorldEvent;
   after: AnyMachineSnapshot;
-  actions: { type: string }[];
+  actions: { type: string; params?: unknown }[];
 }
 
 /** What is left of each allowance, turns first. */
@@ -44,29 +44,57 @@ function budgetFlaw(step: ChartStep): string | false {
 
   // A goal pays for a turn as it ends, and a burst as it begins.
   const granted = event.type === "turn.granted" && !hadTurn && hasTurn;
-  const ended = ["turn.decided", "turn.ended", "proof.done"].includes(event.type) && hadTurn && !hasTurn;
+  const ended =
+    ["turn.decided", "turn.ended", "proof.done", "review.done", "review.failed"].includes(event.type) &&
+    hadTurn &&
+    !hasTurn;
   const pays = (chart === "goal" ? ended : granted) || (event.type === "turn.overlong" && hadTurn && hasTurn);
   if (pays && has[0] === had[0]) return `a turn of the ${chart} was not counted`;
 
-  const goesOn = granted || (chart === "goal" && event.type === "turn.requesting" && hadTurn && hasTurn);
+  const reviews =
+    event.type === "review.requesting" && event.ticket === before.context.ticket && after.hasTag("reviewing");
+  const goesOn = granted || reviews || (chart === "goal" && event.type === "turn.requesting" && hadTurn && hasTurn);
   return goesOn && Math.min(...had) <= 0 && `the ${chart} went on with nothing left of its budget`;
 }
 
-function unproven({ before, event, after }: ChartStep): boolean {
-  const { check, file } = before.context as Goal;
-  if (before.matches("complete") || !after.matches("complete") || !(check ?? file)) return false;
-  return !(event.type === "goal.close" || (event.type === "proof.done" && event.verdict.passed));
+function proofFlaw({ before, event, after }: ChartStep): string | false {
+  const reaches = (is: (goal: AnyMachineSnapshot) => boolean): boolean => !is(before) && is(after);
+  const completes = reaches((goal) => goal.matches("complete")) && event.type !== "goal.close";
+  if (!completes && !reaches((goal) => goal.hasTag("reviewing"))) return false;
+  if (before.hasTag("reviewing"))
+    return (
+      !(event.type === "review.done" && event.gaps.length === 0) &&
+      "the goal is complete, and its review has not passed"
+    );
+  if (event.type !== "proof.done" || !event.verdict.passed) return "a claim got past proofs that have not passed";
+
+  const { checks, checksAreTheAsk, review, testsMayChange } = before.context as Goal;
+  const { weakened, edited } = event.verdict;
+  if (weakened.length > 0 && !testsMayChange) return "a claim got past weakened checks that the user has not allowed";
+  const isDue = checks.length === 0 || !checksAreTheAsk || review === "always" || weakened.length + edited.length > 0;
+  const endsUnverified = review === "never" && after.context.stop?.cause === "reported";
+  return completes && isDue && !endsUnverified && "the goal is complete without the review that was due";
+}
+
+function weakensChecks({ before, event, after }: ChartStep): boolean {
+  if (["goal.start", "goal.resume", "goal.edit", "goal.clear"].includes(event.type)) return false;
+  const [had, has] = [before.context as Goal, after.context as Goal];
+  const dropped = had.checks.some(({ command }) => !has.checks.some((check) => check.command === command));
+  return dropped || has.testsMayChange !== had.testsMayChange || has.review !== had.review;
 }
 
 export function checkChartStep(step: ChartStep): Flaw | undefined {
-  if (step.chart === "goal" && unproven(step))
-    return { invariant: 6, message: "the goal is complete, and its proof has not passed" };
+  const unproven = step.chart === "goal" && proofFlaw(step);
+  if (unproven) return { invariant: 6, message: unproven };
+  if (step.chart === "goal" && weakensChecks(step))
+    return { invariant: 11, message: `${step.event.type} removed or weakened a check` };
   const message = (step.chart === "goal" || step.chart === "burst") && budgetFlaw(step);
   return message ? { invariant: 5, message } : undefined;
 }
 
 export function endsAtLimit({ after, actions }: ChartStep): boolean {
-  return actions.some(({ type }) => type === "announce") && /limit$/.test(after.context.stop?.cause);
+  const stops = actions.some(({ type, params }) => type === "tell" && (params as WorldEvent).type === "work.stopped");
+  return stops && /limit$/.test(after.context.stop?.cause);
 }
 
 const BLANK = initialWorld();

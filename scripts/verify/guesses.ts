@@ -1,8 +1,10 @@
 import type { AnyMachineSnapshot, MachineContext } from "xstate";
+import { NO_GOAL } from "../../machines/goal/context.ts";
+import { ALIKE_REFUSALS, REJECTIONS, TIMEOUTS } from "../../machines/goal/judgement.ts";
 import { BLOCKED_TURNS, IDLE_TURNS } from "../../machines/goal/setup.ts";
 import { BRAKES, NO_TALLY } from "../../machines/turn/tally.ts";
 import { type ChartName, initialWorld } from "../../machines/world.ts";
-import { CHECK, DEADLINE, DECISIONS, ID } from "./samples.ts";
+import { CHECK, DEADLINE, DECISIONS, found, ID, WEAKENING } from "./samples.ts";
 
 // The search forgets each chart's counters and text. Before a transition it puts back every combination of the values
 // that a guard can tell apart, and follows every result. So it sees all that the real chart can do, and a little more.
@@ -39,7 +41,26 @@ const BUDGETS = [{}, { turns: 2 }, { turns: 1 }, { tokens: 2 }, { tokens: 1 }].m
   limits: { turns: 20, tokens: 20, cost: 20, ms: 20, ...tight },
 }));
 
-const PROOFS = [{}, { check: CHECK }, { file: { path: "report.md", digest: null } }];
+const PREPARED = { baseline: { snapshot: null } };
+const CHECKED = { ...PREPARED, checks: [CHECK], checksAreTheAsk: true };
+
+/** A check that failed at the start, or no check. */
+const PROOFS = [CHECKED, PREPARED];
+
+/** What a claim's outcome depends on, beside what its checks and its review find. */
+const CLAIMS = [
+  {},
+  { review: "never" },
+  { review: "always" },
+  { checksAreTheAsk: false },
+  { toRestore: [WEAKENING] },
+  { testsMayChange: true },
+  { testsMayChange: true, review: "never" },
+  {
+    verdict: found("failed").verdict,
+    refusals: { alike: ALIKE_REFUSALS - 1, timeouts: TIMEOUTS - 1, rejections: REJECTIONS - 1 },
+  },
+];
 
 /** Each brake is far from tripping, or about to. */
 const STREAKS = combinations([either("idle", 0, IDLE_TURNS), either("silent", 0, 1), either("retries", 0, 1)]).flatMap(
@@ -49,6 +70,17 @@ const STREAKS = combinations([either("idle", 0, IDLE_TURNS), either("silent", 0,
     { last: { nextAction: "", ...DECISIONS.blocked }, streaks: { ...streaks, blocked: BLOCKED_TURNS - 1 } },
   ],
 );
+
+/** A claim has had its say on all other streaks. */
+const IDLE_OR_NOT = either("streaks", NO_GOAL.streaks, { ...NO_GOAL.streaks, idle: IDLE_TURNS });
+
+function goalGuesses(goal: AnyMachineSnapshot): Guess[] {
+  if (goal.matches({ unfinished: { paused: "rechecking" } })) return [BUDGETS, [CHECKED]];
+  if (goal.hasTag("preparing")) return [BUDGETS, STREAKS];
+  if (goal.context.ticket) return [BUDGETS, PROOFS, CLAIMS, IDLE_OR_NOT];
+  // Only the model's turn reads the streaks, and only outside it may the checks have yet to run.
+  return goal.hasTag("in-turn") ? [BUDGETS, PROOFS, STREAKS] : [BUDGETS, [...PROOFS, {}]];
+}
 
 const [FIRST, SECOND] = [ID, "next"].map((id) => ({ id, message: { title: "", text: "" } }));
 
@@ -63,8 +95,7 @@ const ABSTRACTIONS: Record<ChartName, Abstraction> = {
       id: goal.context.id && ID,
       wait: goal.context.wait && { until: goal.context.wait.until && DEADLINE, why: "" },
     }),
-    // Only the model's turn reads the streaks.
-    guess: (goal) => [BUDGETS, PROOFS, goal.hasTag("in-turn") ? STREAKS : [{}]],
+    guess: goalGuesses,
   },
   burst: {
     // A burst starts with at least one nudge left: the settings allow no fewer.

@@ -56,7 +56,19 @@ interface JobKind {
 
 /** The effects that send an event later. "arrive" is the command that a handoff runs in its new session. */
 export const JOBS = {
-  runProofs: { name: "proofs", results: ["the proofs pass", "the proofs fail"] },
+  prepareGoal: { name: "proofs", results: ["the checks have had their first run"] },
+  runProofs: {
+    name: "proofs",
+    results: [
+      "the proofs pass",
+      "the proofs pass on edited tests",
+      "the proofs pass without a test",
+      "the proofs fail",
+      "a check times out",
+    ],
+  },
+  reviewClaim: { name: "proofs", results: ["the review passes", "the review finds a gap", "the review fails"] },
+  recheck: { name: "proofs", results: ["/goal check ends"] },
   setTimer: { name: "timer", results: ["the deadline comes"] },
   awaitBoundary: {
     name: "boundary",
@@ -87,6 +99,9 @@ export const JOBS = {
   checkProject: { name: "semantic", results: ["the project's check ends", "the call is refused"], blocks: true },
 } satisfies Record<string, JobKind>;
 export type Job = keyof typeof JOBS;
+
+/** The report tool waits for these. */
+export const isJudging = (job: Job): boolean => job === "runProofs" || job === "reviewClaim";
 
 /** Something that the user, the model, Pi or an effect can do next. */
 export interface Move {
@@ -145,6 +160,8 @@ function consent(host: Host, move: Move, seen: Seen): void {
     Object.assign(host, { allowed: null, hushed: true, owed: false });
   }
   host.hushed ||= seen.atLimit;
+  // A pause that waits for the checks is in force before it is announced.
+  if (host.allowed === "goal" && seen.after.goal === "paused") host.allowed = null;
   if (seen.effects.includes(`announce ${host.allowed}`)) host.allowed = null;
   if (seen.effects.some((effect) => effect.startsWith("announce")) || event.type === "fault" || !seen.saved)
     host.owed = false;
@@ -178,6 +195,6 @@ export function react(move: Move, seen: Seen): Host {
   if (host.run === "aborted" || (host.run === "none" && !host.compacting)) host.owner = null;
   if (host.run !== "reporting" && host.run !== "released") host.crowded = false;
   if (seen.after.goal !== "handing-off") host.jobs = host.jobs.filter((job) => job !== "arrive");
-  if (!host.jobs.includes("runProofs")) host.rebound = false;
+  if (!host.jobs.some(isJudging)) host.rebound = false;
   return host;
 }

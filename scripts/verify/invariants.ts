@@ -1,5 +1,5 @@
 import type { Flaw } from "./chart-invariants.ts";
-import type { Host, Move } from "./host.ts";
+import { type Host, isJudging, type Move } from "./host.ts";
 import type { Seen, View } from "./worlds.ts";
 
 // The invariants, judged from outside: by what Pi is told to do, what the user has said, and what `/status` shows.
@@ -10,11 +10,12 @@ export const INVARIANTS = [
   "After a pause, Esc, clear or limit, no automatic request is made until the user acts",
   "No silent stall",
   "Only the user grants turns or budget",
-  "The model completes a goal only after every bound proof has passed",
+  "The model completes a goal only after every check has passed, and after a review wherever one is due",
   "While planning, the tools are locked, only an approved plan is written, and no goal or burst takes a turn",
   "If saving fails no turn starts, but a stop still stops",
   "A result that belongs to something replaced changes nothing",
   "Every state survives the saved format, and from each the user can get back to rest",
+  "Only the user removes or weakens a check",
 ];
 
 interface Edge extends Seen {
@@ -31,7 +32,10 @@ interface Edge extends Seen {
 /** Whatever spends money, writes a file or leaves the session. */
 const COSTLY = [
   "startTurn",
+  "prepareGoal",
   "runProofs",
+  "reviewClaim",
+  "recheck",
   "summarize",
   "draftHandoff",
   "openSession",
@@ -148,16 +152,13 @@ const OBSERVERS: [invariant: number, observe: (edge: Edge) => string | false | u
     ({ host, after }) =>
       after.goal === "waiting" && !host.jobs.includes("setTimer") && "the goal waits without a timer",
   ],
-  [
-    4,
-    ({ host }) => host.run === "reporting" && !host.jobs.includes("runProofs") && "the report tool will never return",
-  ],
+  [4, ({ host }) => host.run === "reporting" && !host.jobs.some(isJudging) && "the report tool will never return"],
   [4, ({ host }) => host.owed && !inFlight(host) && "interrupted work neither goes on nor was stopped"],
 
   [
     6,
     ({ was, before, after, move }) =>
-      move.event.type === "proof.done" &&
+      (move.event.type === "proof.done" || move.event.type === "review.done") &&
       was.rebound &&
       before.goal !== "complete" &&
       after.goal === "complete" &&

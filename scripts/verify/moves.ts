@@ -1,5 +1,5 @@
 import type { WorldEvent } from "../../machines/world.ts";
-import { type Host, isUnderWay, JOBS, type Job, type Move, OPENING } from "./host.ts";
+import { type Host, isJudging, isUnderWay, JOBS, type Job, type Move, OPENING } from "./host.ts";
 import { SAMPLES, type SampleName, sample } from "./samples.ts";
 
 // What can happen next. Where Pi's order is not certain, every order is allowed.
@@ -48,7 +48,7 @@ function reports({ crowded, run }: Host): Option[] {
 
 function inRun(host: Host): Option[] {
   const { run, jobs } = host;
-  const over: Partial<Host> = { run: "none", jobs: jobs.filter((job) => job !== "runProofs") };
+  const over: Partial<Host> = { run: "none", jobs: jobs.filter((job) => !isJudging(job) && job !== "prepareGoal") };
   if (run === "cut") return [["/compact aborts the run", over]];
   const always = all(["tokens are spent", "the dialog closes"]);
   if (host.compacting || jobs.some((job) => "blocks" in JOBS[job])) return always;
@@ -60,6 +60,7 @@ function inRun(host: Host): Option[] {
   const interrupts = { run: "cut", compacting: "manual", hushed: false, owed: !turnIsOver } as const;
   options.push(["Pi starts to compact", interrupts, { label: "/compact" }]);
   if (run === "reporting") return options;
+  if (run === "working" && jobs.includes("prepareGoal")) return [...options, ["the user's message arrives"]];
   if (run !== "begun") options.push(["Pi starts to compact", { compacting: "auto" }]);
   // A request after a report that ended the run is for a message of the user's.
   options.push(...all(REQUESTS, { run: "working", ...(run === "ending" && { owner: null }) }));
@@ -67,7 +68,10 @@ function inRun(host: Host): Option[] {
   options.push(...all(MEASURES));
   if (run === "ending") return [...options, ["the model answers", over]];
   if (run === "working" || host.crowded)
-    options.push(...reports(host), ...all(["a tool call ends", "a report is malformed", "a dialog opens"]));
+    options.push(
+      ...reports(host),
+      ...all(["a tool call ends", "a report is malformed", "the model adds a check", "a dialog opens"]),
+    );
   if (run === "released") return options;
   return [
     ...options,
@@ -97,7 +101,10 @@ function results(host: Host, job: Job): Option[] {
   const names: SampleName[] = JOBS[job].results;
   const options: Option[] = [["an effect throws", done, { label: `${job} throws` }]];
   if (job === "arrive") return all(names, done);
-  if (job === "runProofs") return [...options, ...withQueue(all(names, done))];
+  // It runs as the first request is about to be made.
+  if (job === "prepareGoal" && host.run !== "working" && host.run !== "aborted") return options;
+  if (job === "reviewClaim") options.push(...withQueue([["the reviewer makes a request"]]));
+  if (isJudging(job)) return [...options, ...withQueue(all(names, done))];
   if (job === "awaitBoundary") {
     const atBoundary = ["working", "released", "ending", "aborted"].includes(host.run) && !host.compacting;
     if (!atBoundary || host.jobs.some((other) => "blocks" in JOBS[other])) return options;
@@ -130,11 +137,11 @@ function stale({ jobs, compacting }: Host): Option[] {
   const due = new Set<SampleName>(jobs.flatMap((job) => JOBS[job].results));
   // These are sent at once, by code that has just seen that they are wanted.
   const sent = Object.values(JOBS).flatMap(({ results }): SampleName[] => results);
-  const names = [...new Set(sent)].filter((name) => !/old session|new session|path is taken/.test(name));
+  const names = [...new Set(sent)].filter((name) => !/old session|new session|path is taken|goal check/.test(name));
   const late = [...names.filter((name) => !due.has(name)), ...(compacting ? [] : COMPACTION_ENDS)];
-  const foreign = [...due, "/goal check ends" as const].filter((name) =>
-    ["ticket", "until", "id"].some((id) => id in sample[name]),
-  );
+  const foreign = [
+    ...new Set([...due, "/goal check ends", "the model adds a check", "the reviewer makes a request"] as const),
+  ].filter((name) => ["ticket", "until", "id"].some((id) => id in sample[name]));
   return [
     ...late.map((name): Option => [name, {}, { stale: true, label: `late or again: ${name}` }]),
     ...foreign.map(
@@ -156,8 +163,10 @@ export function movesOf(host: Host): Move[] {
     // The model proposes a plan in a run, and `/plan` proposes a kept draft again at any time.
     if (!host.jobs.includes("savePlan")) options.push(["a plan is proposed", {}, { when: ({ planning }) => planning }]);
     if (host.compacting) options.push(["Pi starts to compact"], ...all(COMPACTION_ENDS, { compacting: null }));
+    // `/goal check` does not run beside the checks of a pause.
+    const commands = COMMANDS.filter((name) => name !== "/goal check ends" || !host.jobs.includes("recheck"));
     options.push(
-      ...all([...COMMANDS, ...namesIn(SAMPLES.aside, /branch|missing/), "an effect throws"]),
+      ...all([...commands, ...namesIn(SAMPLES.aside, /branch|missing/), "an effect throws"]),
       // The host forgets an arrival that no goal waits for, so one may come at any time.
       ...(host.jobs.includes("arrive") ? [] : all(JOBS.arrive.results)),
       ...host.jobs.flatMap((job) => results(host, job)),

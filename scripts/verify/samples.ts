@@ -1,6 +1,7 @@
 import type { Decision } from "../../machines/decision.ts";
 import type { Failure, RestoreCause } from "../../machines/events.ts";
-import { type GoalSpec, NO_GOAL, type Verdict } from "../../machines/goal/context.ts";
+import { type Check, type CheckRun, type Examination, newCheck, type Verdict } from "../../machines/goal/checks.ts";
+import { type GoalSpec, NO_GOAL, type Terms } from "../../machines/goal/context.ts";
 import type { ChartName, Unstamped } from "../../machines/world.ts";
 
 // One event of each kind that reaches the charts from outside. Ids agree, so a result fits the request before it.
@@ -10,10 +11,28 @@ export const ID = "current";
 /** Every sample wait ends here, counted from an event at 0. */
 export const DEADLINE = 1000;
 
-export const CHECK = { command: "npm test", source: "option" } as const;
-const { limits, file, plan, fresh, baseline, checkDigest } = NO_GOAL;
-const terms = { objective: "Fix the cart total", check: CHECK, file, checkDigest };
-const spec: GoalSpec = { ...terms, id: ID, limits, plan, fresh, baseline };
+const COMMAND = "npm test";
+const runOf = (outcome: CheckRun["outcome"]): CheckRun => ({
+  outcome,
+  ending: outcome,
+  tests: null,
+  failure: "",
+  log: "",
+});
+const checks = [newCheck(COMMAND, "option")];
+/** After its first run. */
+export const CHECK: Check = { ...newCheck(COMMAND, "option"), before: runOf("failed"), now: runOf("failed") };
+export const WEAKENING = "cart.test.js was deleted";
+const terms: Terms = {
+  objective: "Fix the cart total",
+  documents: [],
+  checks,
+  checksAreTheAsk: true,
+  unbound: [],
+  file: null,
+};
+const { limits, plan, fresh, review, testsMayChange } = NO_GOAL;
+const spec: GoalSpec = { ...terms, id: ID, limits, plan, fresh, review, testsMayChange };
 const draft = { content: "1. Fix the cart total", check: null, path: ".pi/plans/cart.md" };
 const lasting: Failure = { kind: "lasting", message: "401 bad key", delaysMs: [] };
 const transient: Failure = { kind: "transient", message: "503 overloaded", delaysMs: [DEADLINE] };
@@ -26,11 +45,17 @@ export const DECISIONS = {
   wait: { status: "wait", evidence: "CI is running.", waitSeconds: DEADLINE / 1000 },
 } as const satisfies Record<string, Decision>;
 
-function verdict(passed: boolean): Verdict {
-  const summary = `npm test ${passed ? "passed" : "exited 1"}`;
-  return { passed, summary, excerpt: "", changes: null, checkChanged: false, at: 0 };
+export function found(outcome: CheckRun["outcome"], more: Partial<Verdict> = {}): Examination {
+  const changes = { count: 1, files: [{ path: "cart.js", added: 1, deleted: 1 }] };
+  const facts = { changes, weakened: [], diff: "", edited: [], sameFiles: false, at: 0, ...more };
+  return {
+    verdict: { passed: outcome === "passed", summary: `${COMMAND} ${outcome}`, ...facts },
+    runs: [{ command: COMMAND, run: runOf(outcome) }],
+    snapshot: null,
+  };
 }
 
+const claim = (...facts: Parameters<typeof found>) => ({ type: "proof.done", ticket: ID, ...found(...facts) }) as const;
 const report = (status: Decision["status"]) =>
   ({ type: "report", decision: DECISIONS[status], ticket: ID, alone: true }) as const;
 const answer = (text: string) => ({ type: "run.settled", outcome: { how: "completed", text } }) as const;
@@ -79,13 +104,23 @@ export const SAMPLES = {
     "/goal": { type: "goal.start", spec },
     "/goal pause": { type: "goal.pause" },
     "/goal resume": { type: "goal.resume", limits: {} },
-    "/goal resume --check": { type: "goal.resume", limits: {}, changes: { check: { ...CHECK, command: "make" } } },
+    "/goal resume --check": { type: "goal.resume", limits: {}, changes: { checks } },
+    "/goal resume --tests-may-change": { type: "goal.resume", limits: {}, changes: { testsMayChange: true } },
     "/goal edit": { type: "goal.edit", terms },
     "/goal done": { type: "goal.close" },
     "/goal clear": { type: "goal.clear" },
-    "/goal check ends": { type: "goal.checked", id: ID, verdict: verdict(true) },
-    "the proofs pass": { type: "proof.done", ticket: ID, verdict: verdict(true), output: "" },
-    "the proofs fail": { type: "proof.done", ticket: ID, verdict: verdict(false), output: "1 failed" },
+    "/goal check ends": { type: "goal.checked", id: ID, ...found("passed") },
+    "the checks have had their first run": { type: "goal.prepared", id: ID, checks: [CHECK], snapshot: null },
+    "the model adds a check": { type: "goal.checkAdded", id: ID, check: { ...CHECK, source: "model" } },
+    "the proofs pass": claim("passed"),
+    "the proofs pass on edited tests": claim("passed", { edited: ["cart.test.js"] }),
+    "the proofs pass without a test": claim("passed", { weakened: [WEAKENING] }),
+    "the proofs fail": claim("failed", { sameFiles: true }),
+    "a check times out": claim("timed-out"),
+    "the reviewer makes a request": { type: "review.requesting", ticket: ID },
+    "the review passes": { type: "review.done", ticket: ID, gaps: [] },
+    "the review finds a gap": { type: "review.done", ticket: ID, gaps: ["Tax is not rounded."] },
+    "the review fails": { type: "review.failed", ticket: ID, cause: "no-verdict", message: "no answer" },
     "the deadline comes": { type: "timer.fired", until: DEADLINE },
   },
   burst: {

@@ -63,9 +63,12 @@ describe("countTests", () => {
     expect(countTests(output("go-pass"))).toEqual({ ran: 2, failed: 0, unit: "package" });
   });
 
-  test.each(["node20-load-tap", "node22-load-spec"])("%s tells of the file that has no tests", (name) => {
-    expect(countTests(output(name))).toEqual({ ran: 3, failed: 2, filesWithoutTests: 1 });
-  });
+  test.each(["node20-load-tap", "node22-load-spec"])(
+    "%s counts a file that has no tests, as the runner does",
+    (name) => {
+      expect(countTests(output(name))).toEqual({ ran: 3, failed: 2 });
+    },
+  );
 
   test.each(names.filter((name) => name.endsWith("-broken")))("fixing %s does not lower the count", (name) => {
     const before = countTests(output(name));

@@ -51,6 +51,7 @@ export async function startCli(options: CliOptions = {}) {
     argv,
     script,
     requests: script.requests,
+    reviews: script.reviews,
     requested: (count) => expect.poll(() => script.requests.length).toBeGreaterThanOrEqual(count),
     /** Runs `pi` to its end. */
     async run(...args) {

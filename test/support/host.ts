@@ -119,6 +119,7 @@ export async function startHost(options: HostOptions = {}) {
     runtime,
     script,
     requests: script.requests,
+    reviews: script.reviews,
     /** Errors that Pi caught in extensions. A test fails if it leaves any here. */
     errors,
     get session() {

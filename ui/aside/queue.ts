@@ -38,7 +38,7 @@ export function showQueue({ workflows, notify }: App): void {
     const titles = waitingIn(aside).map(({ title }) => title);
     const held =
       aside.matches({ queued: { held: "stopped" } }) ||
-      (aside.matches({ queued: { held: "failed" } }) && !goal.hasTag("busy"));
+      (aside.matches({ queued: { held: "failed" } }) && !goal.matches({ unfinished: "active" }));
     if (ctx.mode === "tui") {
       const widget = (_tui: unknown, theme: Theme) => ({
         render: (width: number) => renderQueue(titles, held, width, theme),

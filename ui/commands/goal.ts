@@ -1,13 +1,16 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { refusalOf } from "../../machines/admission.ts";
-import { DEFAULT_TURNS, NO_GOAL } from "../../machines/goal/context.ts";
+import { type Check, nameOf } from "../../machines/goal/checks.ts";
+import { DEFAULT_TURNS, NO_GOAL, type Terms } from "../../machines/goal/context.ts";
+import type { GoalChanges } from "../../machines/goal/events.ts";
 import { clip } from "../../machines/rules/format.ts";
 import { type GoalOptions, parseGoalOptions } from "../../machines/rules/goal-options.ts";
 import type { Unstamped } from "../../machines/world.ts";
-import type { App, GoalServices } from "../../persistence/app.ts";
+import type { App, GivenCheck, GoalServices } from "../../persistence/app.ts";
 import { onEscape } from "../escape.ts";
 import { setExitCode } from "../exit-code.ts";
-import { termsText, verdictText } from "../goal/describe.ts";
+import { verdictText } from "../goal/outcome.ts";
+import { termsText } from "../goal/terms.ts";
 import { showGoal } from "../goal/view.ts";
 import { oneLine } from "../text.ts";
 
@@ -23,11 +26,14 @@ const WORDS = {
 };
 
 const OPTIONS: [usage: string, text: string][] = [
-  ['--check "CMD"', 'Must exit 0 before the goal is complete. "verified by npm test" binds one too'],
+  ['--check "CMD"', "Must exit 0. Repeat it for more; test commands in the objective count too"],
   ["--turns N", `At most N turns (default ${DEFAULT_TURNS})`],
   ["--tokens 50k", "Uncached input plus output"],
   ["--cost 5", "US dollars"],
   ["--time 1h30m", "Working time"],
+  ["--review", "Have the work reviewed even if the checks prove it"],
+  ["--no-review", "Never review; what was due a review ends unverified"],
+  ["--tests-may-change", "Let the model delete or skip tests; a review follows"],
   ["--fresh", "Hand off to a fresh session instead of compacting"],
 ];
 
@@ -41,10 +47,28 @@ ${OPTIONS.map(([usage, text]) => usage.padEnd(20) + text).join("\n")}`;
 
 type Subcommand = (ctx: ExtensionCommandContext, options: GoalOptions) => void | Promise<void>;
 
+function givenChecks({ checks = [] }: GoalOptions): GivenCheck[] {
+  return checks.map((check) => ({ ...check, source: "option" }));
+}
+
+/** `resume --check` replaces the checks, but for those that the objective still names and that can run. */
+function replaced(earlier: Check[], given: Check[]): Check[] {
+  const kept = earlier.filter(({ source, now }) => source === "objective" && now?.outcome !== "cannot-run");
+  return [...given, ...kept.filter(({ command }) => !given.some((check) => check.command === command))];
+}
+
+/** A file that stays bound or mentioned counts as it was at the goal's start, whatever the model has made of it. */
+function measuredFromStart(terms: Terms, earlier: Terms): Terms {
+  return {
+    ...terms,
+    file: terms.file?.path === earlier.file?.path ? earlier.file : terms.file,
+    documents: terms.documents.map((each) => earlier.documents.find(({ path }) => path === each.path) ?? each),
+  };
+}
+
 export function registerGoalCommand(app: App, goals: GoalServices): void {
   const { workflows, notify } = app;
   const current = () => workflows.world().goal.context;
-  const checkOf = ({ check }: GoalOptions) => (check ? ({ command: check, source: "option" } as const) : undefined);
 
   /** Refuses before any dialog or slow work. */
   function assertAdmitted(event: Unstamped): void {
@@ -52,23 +76,21 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
     if (refusal) throw new Error(refusal);
   }
 
-  /** Looking at the workspace can take seconds. A stop typed meanwhile is meant for the goal that is about to start. */
-  let preparing: AbortController | undefined;
+  /** Binding can wait for the guard's dialog. A stop typed meanwhile is meant for the goal that is about to start. */
+  let binding: AbortController | undefined;
 
   async function start(ctx: ExtensionCommandContext, options: GoalOptions): Promise<void> {
     const { signal } = workflows.scope();
     assertAdmitted({ type: "goal.start", spec: NO_GOAL });
-    // "@cart.ts should follow spec.md" is an objective: in a path with spaces, only the last word has an extension.
-    const [, quoted, bare] = /^@(?:["'“‘]([^"”]+)["'”’]|(\S+|[^.\n]+\.(?:md|txt)))$/.exec(options.text) ?? [];
-    const path = quoted ?? bare;
-    const objective = path ? goals.readObjective(path, ctx) : options.text.replace(/\r\n?/g, "\n");
     const attempt = new AbortController();
-    preparing = attempt;
+    binding = attempt;
     const release = onEscape(ctx, () => attempt.abort());
-    const spec = await goals.prepare({ ...options, objective, check: checkOf(options) }, ctx).finally(() => {
-      release();
-      if (preparing === attempt) preparing = undefined;
-    });
+    const spec = await goals
+      .specify({ ...options, objective: options.text, checks: givenChecks(options) }, ctx)
+      .finally(() => {
+        release();
+        if (binding === attempt) binding = undefined;
+      });
     if (attempt.signal.aborted) throw new Error("The goal was stopped before it started.");
 
     if (workflows.world().goal.matches("unfinished")) {
@@ -80,7 +102,8 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
     }
     if (signal.aborted) return;
     workflows.request({ type: "goal.start", spec });
-    if (workflows.world().goal.hasTag("busy")) progress(ctx, `Goal started. ${termsText(current(), ctx)}`);
+    // The start notice follows once the checks have run. The TUI shows this wait above the editor.
+    if (ctx.mode !== "tui" && workflows.world().goal.hasTag("busy")) showRunning(ctx);
   }
 
   /** Stdout is kept for the outcome. */
@@ -88,11 +111,16 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
     notify(ctx, text, ctx.hasUI ? "info" : "warning");
   }
 
+  function showRunning(ctx: ExtensionCommandContext): void {
+    const commands = current().checks.map(({ command }) => nameOf(command));
+    if (commands.length > 0) progress(ctx, `Running ${commands.join(", ")}…`);
+  }
+
   /** False if all that there was to stop was a start. */
   function stopWith(event: Unstamped): boolean {
     workflows.scope().job("check");
-    preparing?.abort();
-    if (preparing && refusalOf(workflows.world(), event)) return false;
+    binding?.abort();
+    if (binding && refusalOf(workflows.world(), event)) return false;
     workflows.request(event);
     return true;
   }
@@ -116,15 +144,20 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
       const event = { type: "goal.resume", limits: options.limits } as const;
       assertAdmitted(event);
       const { send } = workflows.scope();
-      await goals.assertCanRun(ctx);
-      const check = checkOf(options);
-      const bound = check && (await goals.bind({ objective: "", check, unquoted: options.unquoted }, ctx));
-      const changes = {
-        ...(bound && { check, checkDigest: bound.checkDigest }),
-        ...(options.fresh && { fresh: true }),
+      const { review, fresh, testsMayChange } = options;
+      await goals.assertCanRun(review ?? current().review, ctx);
+      const changes: GoalChanges = {
+        ...(review && { review }),
+        ...(fresh && { fresh }),
+        ...(testsMayChange && { testsMayChange }),
       };
+      if (options.checks) {
+        const { checks } = await goals.bind({ objective: "", checks: givenChecks(options) }, ctx);
+        changes.checks = replaced(current().checks, checks);
+      }
       send({ ...event, changes });
-      if (workflows.world().goal.hasTag("busy")) progress(ctx, `Goal resumed. ${termsText(current(), ctx)}`);
+      if (workflows.world().goal.matches({ unfinished: "active" }))
+        progress(ctx, termsText("Goal resumed", current(), ctx));
     },
 
     async edit(ctx) {
@@ -135,35 +168,34 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
       const objective = (await ctx.ui.editor("Edit the objective", goal.objective))?.trim();
       if (!objective || objective === goal.objective || signal.aborted) return;
       try {
-        const kept = goal.check && goal.check.source !== "objective" ? goal.check : undefined;
-        const terms = await goals.bind({ objective, check: kept }, ctx);
-        // A proof that stays bound is still measured from the goal's start.
-        if (terms.file?.path === goal.file?.path) terms.file = goal.file;
-        if (terms.check?.command === goal.check?.command) terms.checkDigest = goal.checkDigest;
+        const given = goal.checks.filter(({ source }) => source === "option" || source === "plan");
+        const terms = measuredFromStart(await goals.bind({ objective, checks: given }, ctx), goal);
         if (signal.aborted || current().id !== goal.id) return;
         workflows.request({ type: "goal.edit", terms });
       } catch (error) {
         ctx.ui.setEditorText(`/goal ${objective}`);
         throw error;
       }
-      notify(ctx, `Objective changed. ${termsText(current(), ctx)}`);
+      notify(ctx, termsText("Objective changed", current(), ctx));
     },
 
     async check(ctx) {
       const goal = current();
       if (workflows.world().goal.matches("none")) throw new Error("There is no goal to check.");
-      if (!goal.check && !goal.file)
+      if (goal.checks.length === 0 && !goal.file)
         throw new Error('This goal has no proof. Add one with /goal resume --check "CMD".');
-      if (goal.ticket !== null) return notify(ctx, "The proofs are already running.");
+      if (goal.ticket !== null || workflows.world().goal.hasTag("checking"))
+        return notify(ctx, "The proofs are already running.");
       const { job, send, signal } = workflows.scope();
-      if (goal.check) progress(ctx, `Running ${goal.check.command}…`);
+      showRunning(ctx);
       const release = onEscape(ctx, () => void job("check"));
-      const result = await goals.prove(goal, ctx, job("check")).finally(release);
+      const found = await goals.examine(goal, ctx.cwd, job("check")).finally(release);
       if (signal.aborted) return;
-      if (!result) return notify(ctx, "Check cancelled.");
-      send({ type: "goal.checked", id: goal.id, verdict: result.verdict });
-      notify(ctx, verdictText(result.verdict, result.output));
-      if (!result.verdict.passed) setExitCode(ctx, 2);
+      if (found) send({ type: "goal.checked", id: goal.id, ...found });
+      // The chart drops a result for checks that have been replaced meanwhile.
+      if (!found || current().verdict?.at !== found.verdict.at) return notify(ctx, "Check cancelled.");
+      notify(ctx, verdictText(current()));
+      if (!found.verdict.passed) setExitCode(ctx, 2);
     },
   };
 

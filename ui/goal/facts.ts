@@ -1,12 +1,22 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
-import type { Goal, Verdict } from "../../machines/goal/context.ts";
-import { reasonOf } from "../../machines/goal/reason.ts";
-import { clip, formatClock, formatCost, formatDuration, formatTokens, plural } from "../../machines/rules/format.ts";
+import { type Changes, nameOf } from "../../machines/goal/checks.ts";
+import type { Goal } from "../../machines/goal/context.ts";
+import { finalAnswerOf, reasonOf } from "../../machines/goal/reason.ts";
+import {
+  bullets,
+  clip,
+  formatClock,
+  formatCost,
+  formatDuration,
+  formatTokens,
+  plural,
+} from "../../machines/rules/format.ts";
 import { newestFirst } from "../../persistence/restore.ts";
 import type { Fact } from "../components/facts.ts";
 import { oneLine } from "../text.ts";
-import { changedFilesText, fileProofText } from "./describe.ts";
+import { changedFilesText, standingLines, warningLines } from "./outcome.ts";
+import { fileProofText } from "./terms.ts";
 import { reportText } from "./transcript.ts";
 
 const LISTED_REPORTS = 30;
@@ -24,29 +34,42 @@ function usage({ used, limits }: Goal): string {
   ].join(" · ");
 }
 
-function proofs({ check, file, verdict, verdicts }: Goal): string {
-  const bound = [check?.command, file && fileProofText(file)].filter(Boolean);
-  if (bound.length === 0) return "none, so the end is not checked";
-  const history = verdicts.map((passed) => (passed ? "✓" : "✗")).join(" ") || "not run yet";
-  const latest = verdict && `\nlast ${formatClock(verdict.at)}: ${verdict.summary}\n${verdict.excerpt}`.trimEnd();
-  return `${bound.join(" · ")}   ${history}${latest ?? ""}`;
+function proofs(goal: Goal): string {
+  const { checks, file, verdict, verdicts, review } = goal;
+  const bound = [...checks.map(({ command }) => nameOf(command)), ...(file ? [fileProofText(file)] : [])];
+  if (bound.length === 0) return review === "never" ? "none, so the end is not checked" : "none, so a reviewer decides";
+  const history = verdicts.map((passed) => (passed ? "✓" : "✗")).join(" ");
+  const when = verdict
+    ? `last ${formatClock(verdict.at)}`
+    : checks.some(({ now }) => now)
+      ? "at the start"
+      : "not run yet";
+  const heading = `${bound.join(" · ")}   ${history && `${history}   `}${when}`;
+  const warnings = verdict?.passed && goal.stop?.cause !== "weakened" ? warningLines(goal) : [];
+  return [heading, ...standingLines(goal), ...warnings].join("\n");
 }
 
-function checklist({ plan, step, stop }: Goal): string {
-  const current = stop?.cause === "proven" || stop?.cause === "reported" ? Number.POSITIVE_INFINITY : Math.max(1, step);
-  const mark = (number: number): string => (number < current ? "✓" : number === current ? "▶" : "·");
+/** Only a review ticks a step. One that the model has merely moved past is "claimed". */
+function checklist({ plan, step, stop, reviewed }: Goal): string {
+  const isClaimed = stop?.cause === "proven" || stop?.cause === "reported";
+  const current = isClaimed ? Number.POSITIVE_INFINITY : Math.max(1, step);
+  const mark = (number: number): string => (reviewed ? "✓" : number < current ? "○" : number === current ? "▶" : "·");
+  const note = (number: number): string => (mark(number) === "○" ? " (claimed)" : "");
   return (plan?.steps ?? [])
-    .map((text, index) => `${mark(index + 1)} ${index + 1} ${clip(oneLine(text), 120)}`)
+    .map((text, index) => `${mark(index + 1)} ${index + 1} ${clip(oneLine(text), 120)}${note(index + 1)}`)
     .join("\n");
 }
 
-export function factsOf(goal: Goal, changes: Verdict["changes"]): Fact[] {
+export function factsOf(goal: Goal, changes: Changes | null): Fact[] {
   const { stop, last, notes } = goal;
   const notesText = notes.slice(-LISTED_NOTES).map(({ at, text }) => `${formatClock(at)} ${clip(oneLine(text), 300)}`);
   const facts: Fact[] = [
     [stop?.cause === "question" ? "Question" : "Why", reasonOf(goal) ?? ""],
     ["Next", stop || !last ? "" : last.nextAction],
+    ["Answer", finalAnswerOf(goal) ?? ""],
     ["Check", proofs(goal)],
+    ["Not bound", goal.unbound.join("\n")],
+    ["Gaps", stop?.cause === "rejected" ? "" : bullets(goal.gaps)],
     ["Used", usage(goal)],
     ["Plan", checklist(goal)],
     ["You said", notesText.join("\n")],

@@ -1,4 +1,5 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
+import { isFailure } from "../../machines/goal/checks.ts";
 import { DEFAULT_TURNS, type Goal } from "../../machines/goal/context.ts";
 import { reasonOf } from "../../machines/goal/reason.ts";
 import { clip, formatClock, formatCost, formatDuration, plural } from "../../machines/rules/format.ts";
@@ -8,8 +9,10 @@ import type { WorkLine } from "../components/work-line.ts";
 import { turnText } from "./describe.ts";
 
 /** A glyph and a word for the goal's state, with its colour. */
-export function lookOf({ state, verified }: GoalStatus, { stop }: Goal): [ThemeColor, string] {
-  if (state === "complete") return verified ? ["success", "✓ Verified"] : ["muted", "○ Not checked"];
+export function lookOf({ state, verified, reviewed }: GoalStatus, { stop, checks }: Goal): [ThemeColor, string] {
+  if (verified || reviewed) return ["success", verified ? "✓ Verified" : "✓ Reviewed"];
+  if (state === "complete")
+    return ["muted", stop?.cause === "reported" && checks.length > 0 ? "○ Unverified" : "○ Not checked"];
   if (stop?.cause.endsWith("-limit")) return ["warning", "■ Stopped"];
   const looks: Record<typeof state, [ThemeColor, string]> = {
     running: ["accent", "▶ Goal"],
@@ -24,19 +27,33 @@ export function lookOf({ state, verified }: GoalStatus, { stop }: Goal): [ThemeC
 
 type Facts = NonNullable<WorkLine["facts"]>;
 
+/** The proof that says most: one that fails, or else the first. */
+export function telling({ checks, file, verdict }: Goal): WorkLine["check"] {
+  const check = checks.find(({ now }) => isFailure(now)) ?? checks[0];
+  if (check) return { command: check.command, passed: check.now ? !isFailure(check.now) : undefined };
+  return file ? { command: file.path, passed: verdict?.passed } : undefined;
+}
+
+/** What the extension itself is doing for the goal. */
+function activityOf({ goal }: World): string | undefined {
+  const commands = goal.context.checks.map(({ command }) => command).join(", ") || "the files";
+  if (goal.hasTag("reviewing")) return "a reviewer is reading the work";
+  if (goal.hasTag("preparing")) return `before the first request, checking: ${commands}`;
+  return goal.hasTag("checking") ? `checking: ${commands}` : undefined;
+}
+
 export function goalLineOf(world: World, now: number): WorkLine | null {
   const status = statusOf(world).goal;
   if (!status) return null;
   const goal = world.goal.context;
-  const { used, plan, stop, wait, last, verdict, ticket } = goal;
+  const { used, plan, stop, wait, last } = goal;
   const [colour, state] = lookOf(status, goal);
-  const command = goal.check?.command ?? goal.file?.path;
   const line = {
     colour,
     state,
     // "Paused" says all there is to say about /goal pause.
     subject: clip(stop?.cause === "user" ? goal.objective : (reasonOf(goal) ?? ""), 300),
-    check: command ? { command, passed: verdict?.passed } : undefined,
+    check: telling(goal),
   };
   const turn: Facts = [[turnText(world), 4]];
   const cost: Facts = used.cost > 0 ? [[formatCost(used.cost), 2]] : [];
@@ -44,14 +61,15 @@ export function goalLineOf(world: World, now: number): WorkLine | null {
 
   switch (status.state) {
     case "running": {
-      const working = used.ms + (world.goal.hasTag("in-turn") ? now - goal.since : 0);
+      const working =
+        used.ms + (world.goal.hasTag("in-turn") && !world.goal.hasTag("preparing") ? now - goal.since : 0);
       const step: Facts = plan?.steps.length ? [[`step ${Math.max(1, goal.step)}/${plan.steps.length}`, 3]] : [];
       const next = last?.nextAction ? `next: ${clip(last.nextAction, 300)}` : plan?.steps[Math.max(0, goal.step - 1)];
       return {
         ...line,
         subject: clip(goal.objective, 300),
         facts: [...step, ...turn, [formatDuration(working), 1], ...cost],
-        below: ticket ? `checking: ${command}` : next,
+        below: activityOf(world) ?? next,
       };
     }
     case "waiting":
@@ -71,6 +89,7 @@ export function goalLineOf(world: World, now: number): WorkLine | null {
     default:
       return {
         ...line,
+        below: activityOf(world),
         facts:
           stop?.cause === "turn-limit"
             ? [[`/goal resume adds ${DEFAULT_TURNS}`, 5]]

@@ -2,8 +2,6 @@ import { contentText } from "@earendil-works/pi-ai";
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { type Decision, REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
 import { CUE_TYPE } from "../../machines/effects.ts";
-import { excerptOf } from "../../machines/rules/excerpt.ts";
-import { clip } from "../../machines/rules/format.ts";
 import type { App } from "../../persistence/app.ts";
 import { still } from "../components/cached.ts";
 import { renderCard, renderRule } from "../components/report-row.ts";
@@ -11,7 +9,7 @@ import { renderCard, renderRule } from "../components/report-row.ts";
 /** The custom entry that keeps an outcome in the transcript. Its data is the text. */
 export const CARD_ENTRY = "statecraft-card";
 
-const COLOURS: Record<string, ThemeColor> = { "✓": "success", "○": "muted", "■": "error" };
+const COLOURS: Record<string, ThemeColor> = { "✓": "success", "○": "muted", "■": "error", "▶": "accent" };
 
 const CUES: Record<string, string> = {
   // This cue also opens a plan's first turn in a fresh session, and the turn after an edit.
@@ -24,9 +22,16 @@ const CUES: Record<string, string> = {
   "turn#interrupted": "resumed after compaction",
 };
 
+const REFUSALS: Record<string, string> = {
+  "goal#refused": "; the proof failed",
+  "goal#weakened": "; the checks were weakened",
+  "goal#user-decides": "; the checks were still weakened",
+  "goal#rejected": "; the review found gaps",
+};
+
 /** A report in a few words, as in "turn 7 · reproduced it · next: fix total()". */
 export function reportText({ status, evidence = "", nextAction }: Partial<Decision>, answer = ""): string {
-  const claim = answer === "goal#refused" ? "claimed done; the proof failed" : "claimed done";
+  const claim = `claimed done${REFUSALS[answer] ?? ""}`;
   const lead = { complete: claim, blocked: "blocked", ask: "asked", wait: "waits" }[status as string];
   return [lead ? `${lead}: ${evidence}` : evidence, status === "continue" && nextAction && `next: ${nextAction}`]
     .filter(Boolean)
@@ -35,8 +40,8 @@ export function reportText({ status, evidence = "", nextAction }: Partial<Decisi
 
 /** One dim row a turn, a line for each automatic prompt, and the cards. */
 export function registerTranscript({ pi }: App): void {
-  pi.registerEntryRenderer<string>(CARD_ENTRY, ({ data }, { expanded }, theme) => {
-    const text = String(data).replace(/.+/g, (line) => (expanded ? line : clip(line, 600)));
+  pi.registerEntryRenderer<string>(CARD_ENTRY, ({ data }, _options, theme) => {
+    const text = String(data);
     return still((width) => renderCard(text, COLOURS[text.charAt(0)] ?? "warning", width, theme));
   });
 
@@ -51,21 +56,16 @@ export function registerTranscript({ pi }: App): void {
       renderCall: (args, theme, { isPartial }) =>
         still((width) => (isPartial ? renderRule(reportText(args ?? {}), false, width, theme) : [])),
       renderResult({ content, details }, { expanded }, theme, { args, isError }) {
-        const { answer = "", turn = 0 } = (details ?? {}) as Partial<ReportDetails>;
+        const { answer = "", turn = 0, refusal } = (details ?? {}) as Partial<ReportDetails>;
         const said = contentText(content);
         const recorded = !isError && !/^turn#(?!recorded)/.test(answer);
         const text = recorded
           ? `${turn > 0 ? `turn ${turn} · ` : ""}${reportText(args ?? {})}`
           : `report not recorded · ${said}`;
-        const [refusal = "", , ...fenced] = said.split("\n");
-        const output = fenced
-          .join("\n")
-          .replace(/<\/output_*>[^<]*$/, "")
-          .trim();
-        const card = `✗ ${refusal}\n${expanded ? output : excerptOf(output)}`.trim();
+        const card = REFUSALS[answer] && `✗ ${expanded ? said : (refusal ?? said.split("\n")[0])}`;
         return still((width) => [
           ...renderRule(text, expanded, width, theme),
-          ...(answer === "goal#refused" ? renderCard(card, "error", width, theme) : []),
+          ...(card && answer !== "goal#user-decides" ? renderCard(card, "error", width, theme) : []),
         ]);
       },
     };

@@ -1,6 +1,6 @@
 import type { ExtensionCommandContext, Theme } from "@earendil-works/pi-coding-agent";
 import { matchesKey, wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import type { Verdict } from "../../machines/goal/context.ts";
+import type { Changes } from "../../machines/goal/checks.ts";
 import { formatClock, formatDuration } from "../../machines/rules/format.ts";
 import { statusOf } from "../../machines/status.ts";
 import type { World } from "../../machines/world.ts";
@@ -15,24 +15,36 @@ import { lookOf } from "./lines.ts";
 
 const OBJECTIVE_LINES = 3;
 
-type Action = [key: "enter" | "p" | "v" | "e" | "h" | "x", label: string, command: string];
+type Action = [key: "enter" | "p" | "a" | "v" | "e" | "h" | "x", label: string, command: string];
 
 export interface GoalView {
   world: World;
-  changes: Verdict["changes"];
+  changes: Changes | null;
   reports: Fact[];
   wholeObjective: boolean;
 }
 
 function actionsOf(world: World): Action[] {
   const { goal } = world;
-  const check: Action[] = goal.context.check || goal.context.file ? [["v", "check now", "/goal check"]] : [];
+  const check: Action[] =
+    goal.context.checks.length > 0 || goal.context.file ? [["v", "check now", "/goal check"]] : [];
   const clear: Action = ["x", "clear", "/goal clear"];
   if (!goal.matches("unfinished")) return [...check, clear];
   const asking: Action | false = goal.matches({ unfinished: "asking" }) && ["enter", "answer", ""];
   const first: Action =
-    asking || (goal.hasTag("busy") ? ["p", "pause", "/goal pause"] : ["enter", "resume", "/goal resume"]);
+    asking ||
+    (goal.matches({ unfinished: "active" }) ? ["p", "pause", "/goal pause"] : ["enter", "resume", "/goal resume"]);
+  if (goal.context.stop?.cause === "weakened")
+    return [["enter", "reply", ""], ["a", "allow it", "/goal resume --tests-may-change"], ...check, clear];
   return [first, ...check, ["e", "edit", "/goal edit"], ["h", "handoff", "/handoff"], clear];
+}
+
+function diffLines(diff: string, width: number, theme: Theme): string[] {
+  const colours = { "+": "toolDiffAdded", "-": "toolDiffRemoved" } as const;
+  return `\n${plain(diff)}`.split("\n").flatMap((line) => {
+    const colour = colours[line[0] as keyof typeof colours] ?? "toolDiffContext";
+    return wrapTextWithAnsi(line, width).map((part) => theme.fg(colour, part));
+  });
 }
 
 export function goalPanel({ world, changes, reports, wholeObjective }: GoalView, width: number, theme: Theme): Panel {
@@ -50,6 +62,7 @@ export function goalPanel({ world, changes, reports, wholeObjective }: GoalView,
         : objective),
       "",
       ...renderFacts(factsOf(goal, changes), width, theme),
+      ...(goal.stop?.cause === "weakened" ? diffLines(goal.verdict?.diff ?? "", width, theme) : []),
       ...(reports.length > 0
         ? ["", theme.fg("dim", "Since you last typed"), ...renderFacts(reports, width, theme)]
         : []),
@@ -69,7 +82,9 @@ export async function showGoal(app: App, goals: GoalServices, ctx: ExtensionComm
     return notify(ctx, workflows.damage() ?? "There is no goal. Start one with /goal <objective>.");
   const { context, value } = world().goal;
   const changes =
-    value === "complete" && context.verdict?.passed ? context.verdict.changes : await goals.changes(context, ctx);
+    value === "complete" && context.verdict?.passed
+      ? context.verdict.changes
+      : await goals.changes(context, ctx.cwd, signal);
   if (signal.aborted) return;
   if (ctx.mode !== "tui") {
     const facts = factsOf(context, changes).map(([label, text]) => `${label}: ${text}`);

@@ -7,6 +7,7 @@ import type { Scope } from "../../persistence/app.ts";
 import { type Fact, renderFacts } from "../components/facts.ts";
 import { memo } from "../components/memo.ts";
 import type { Hint, Panel } from "../components/panel.ts";
+import { telling } from "../goal/lines.ts";
 import { isKey, keyFor, showPanel } from "../show-panel.ts";
 import { plain } from "../text.ts";
 
@@ -16,11 +17,13 @@ const wasRunning = ({ goal }: World): boolean => goal.matches({ unfinished: "sus
 
 function carried({ goal, plan }: World): Fact[] {
   if (!goal.matches("unfinished")) return plan.hasTag("planning") ? [["Carried exactly", "plan mode"]] : [];
-  const { check, file, verdict, plan: steps, step, notes, used, limits } = goal.context;
-  const mark = verdict ? (verdict.passed ? "✓ " : "✗ ") : "";
+  const { plan: steps, step, notes, used, limits } = goal.context;
+  const check = telling(goal.context);
+  const mark = check?.passed === undefined ? "" : check.passed ? "✓ " : "✗ ";
+  const others = goal.context.checks.length - 1;
   const things = [
     "goal",
-    (check || file) && `check (${mark}${check?.command ?? file?.path})`,
+    check && `check (${mark}${check.command}${others > 0 ? ` and ${others} more` : ""})`,
     steps && `plan (${Math.max(1, step)}/${steps.steps.length})`,
     notes.length > 0 && `your ${plural(notes.length, "note")}`,
     plan.hasTag("planning") && "plan mode",

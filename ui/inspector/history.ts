@@ -1,7 +1,7 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { produce } from "immer";
 import { messageOf } from "../../machines/rules/errors.ts";
-import { applyEntry, blankRecord, isJournalEntry } from "../../persistence/restore.ts";
+import { applyEntry, blankRecord, isJournalEntry, migrated } from "../../persistence/restore.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** The branch that ends at `leaf`, oldest first. Where a corrupt line has split it, all that the file holds. */
@@ -33,11 +33,11 @@ export function replay(timeline: Timeline, entries: SessionEntry[], leaf: string
       const next = produce(record, (draft) => applyEntry(draft, data));
       const effects = (data?.effects ?? []).map((type) => ({ type }));
       if (!readable) timeline.restate();
-      timeline.add({ type: String(data?.event), at }, effects, next);
+      timeline.add({ type: String(data?.event), at }, effects, migrated(next));
       [record, readable] = [next, true];
     } catch (error) {
       const text = `The saved state cannot be read from here: ${messageOf(error)}`;
-      timeline.add({ type: "entry.unreadable", at }, [], record, { headline: { tone: "stopped", text } });
+      timeline.add({ type: "entry.unreadable", at }, [], migrated(record), { headline: { tone: "stopped", text } });
       readable = false;
     }
   }

@@ -3,7 +3,6 @@ import type { World } from "../../machines/world.ts";
 import type { App, Handlers } from "../../persistence/app.ts";
 import type { PlanServices } from "../../persistence/modes.ts";
 import { briefLook } from "../components/tool-look.ts";
-import { termsText } from "../goal/describe.ts";
 import { registerPlanCommand } from "./command.ts";
 import { registerPlanFlag } from "./flag.ts";
 import { showPlanning } from "./indicator.ts";
@@ -35,14 +34,10 @@ export function planScreens(app: App, services: PlanServices): Handlers<"reviewP
     showPlanning(ctx, task);
   });
 
-  // One notice, since in the TUI each replaces the one before it.
   workflows.subscribe((ctx, { event, effects }) => {
-    const { goal } = workflows.world();
-    const started = (): string => `Goal started. ${termsText(goal.context, ctx)}`;
     const answer = effects.find((effect) => effect.type === "answerPlan");
-    if (event.type === "plan.saved" && answer)
-      notify(ctx, `Plan saved to ${answer.params.draft.path}${event.choice === "goal" ? `\n${started()}` : ""}`);
-    if (event.type === "handoff.arrived" && startsAfresh(goal)) notify(ctx, `${started()}\n${OLD_SESSION}`);
+    if (event.type === "plan.saved" && answer) notify(ctx, `Plan saved to ${answer.params.draft.path}`);
+    if (event.type === "handoff.arrived" && startsAfresh(workflows.world().goal)) notify(ctx, OLD_SESSION);
   });
 
   return {

@@ -86,7 +86,7 @@ export function watchRequests({ pi, workflows }: App): Requests {
     if (isUnattended(workflows.status())) return { outcome: "continuing" };
     if (!driver) return own;
     const cause = workflows.world()[driver].context.stop?.cause;
-    if (cause === "proven")
+    if (cause === "proven" || cause === "reviewed")
       return { outcome: "done", changesListed: Boolean(workflows.world().goal.context.verdict?.changes) };
     if (cause === "complete") return { outcome: "done" };
     if (cause === "reported") return { outcome: "unchecked" };

@@ -6,8 +6,6 @@ export interface TestCount {
   failed: number;
   /** Set when all that was counted is packages: without `-v`, go names no passing test. */
   unit?: "package";
-  /** How many of `ran` are files that node:test passed whole: empty ones, helpers, or scripts of plain assertions. */
-  filesWithoutTests?: number;
 }
 
 /** How to read one test runner. Each is given all output, and finds nothing in another runner's. */
@@ -43,10 +41,8 @@ export function withoutFailures(count: TestCount, notTests: number): TestCount {
 }
 
 export function sum(counts: TestCount[]): TestCount {
-  const add = (field: "ran" | "failed" | "filesWithoutTests"): number =>
-    counts.reduce((total, count) => total + (count[field] ?? 0), 0);
+  const add = (field: "ran" | "failed"): number => counts.reduce((total, count) => total + count[field], 0);
   const total: TestCount = { ran: add("ran"), failed: add("failed") };
   if (total.ran > 0 && counts.every((count) => count.ran === 0 || count.unit)) total.unit = "package";
-  if (add("filesWithoutTests") > 0) total.filesWithoutTests = add("filesWithoutTests");
   return total;
 }

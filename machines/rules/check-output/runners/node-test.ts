@@ -1,8 +1,6 @@
 import { countOf, numberIn, type Runner, sum, type TestCount, withoutFailures } from "../runner.ts";
 import { type NodeFailure, specFailures, tapFailures } from "./node-reporters.ts";
 
-const PASSED_FILE = /^(?:ok \d+ -|✔) (?:\/.*|\S+)\.[cm]?[jt]sx?(?: \([\d.]+ms\))?$/;
-const END_OF_SUBTESTS = /^ {4}1\.\.|^ {2}[✔﹣]/;
 /** These only repeat that something else failed. */
 const ECHO = /^\s*'?(?:\d+ subtests? failed|test did not finish before its parent)/;
 
@@ -11,10 +9,7 @@ export const nodeTest: Runner = {
     const summaries = lines.flatMap((_, index) => summaryAt(lines, index) ?? []);
     if (summaries.length === 0) return [];
     const failedFiles = allFailures(lines).filter(({ isFile }) => isFile);
-    const passedFiles = lines.filter(
-      (line, index) => PASSED_FILE.test(line) && !END_OF_SUBTESTS.test(lines[index - 1] ?? ""),
-    );
-    return [{ ...withoutFailures(sum(summaries), failedFiles.length), filesWithoutTests: passedFiles.length }];
+    return [withoutFailures(sum(summaries), failedFiles.length)];
   },
   failures(lines) {
     const failures = allFailures(lines);

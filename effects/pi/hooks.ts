@@ -1,7 +1,7 @@
 import { AgentSession, type ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { isObject } from "../../persistence/files.ts";
 
-// Other extensions redact, adapt and sign requests in hooks that Pi runs for the main conversation only.
+// Other extensions vet commands, and redact, adapt and sign requests, in hooks that Pi runs for the main conversation only.
 
 /** Pi hands an extension no way to run those hooks, so the session is picked up from a call that reaches it. */
 function sessionOf(ctx: ExtensionContext): AgentSession {
@@ -19,6 +19,20 @@ function sessionOf(ctx: ExtensionContext): AgentSession {
   }
   if (reached[0]) return reached[0];
   throw new Error("Nothing was sent, since other extensions' hooks cannot be run on this Pi. Update pi-statecraft.");
+}
+
+/**
+ * Shows a command to every `tool_call` handler as a call of `bash`, without running it: the guard, the project's
+ * hooks and other extensions' gates. A handler may rewrite it.
+ */
+export async function vetAsShellCall(
+  ctx: ExtensionContext,
+  command: string,
+): Promise<{ command: string; refusal?: string }> {
+  const input = { command };
+  const call = { type: "tool_call", toolCallId: crypto.randomUUID(), toolName: "bash", input } as const;
+  const result = await sessionOf(ctx).extensionRunner.emitToolCall(call);
+  return { command: input.command, refusal: result?.block ? result.reason || "An extension refused it." : undefined };
 }
 
 export function hooksOf(ctx: ExtensionContext) {
