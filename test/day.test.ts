@@ -38,7 +38,9 @@ test.runIf(hasTmux)("a day's work goes from a plan to a verified goal, and loses
   pi.press("4", "Enter");
   await pi.shows("answer below");
   await pi.shows("? needs you 2/20");
-  expect(pi.screen()).toMatch(/Goal started[\s\S]*── working on the goal/);
+  expect(pi.screen()).toMatch(
+    /── working on the goal[\s\S]*Goal started.*\n +✗ sh check\.sh +fails now[\s\S]*read prices/,
+  );
   pi.press("Enter");
   await cli.requested(6);
 
@@ -85,7 +87,7 @@ test.runIf(hasTmux)("a day's work goes from a plan to a verified goal, and loses
   script.add(complete, fix, complete);
   pi.press("Enter");
   await pi.shows("✓ Verified");
-  await pi.shows(/Changed: cart\.txt\s+✓ Done/);
+  await pi.shows(/Changed: cart\.txt \+1 -1\s+✓ Done/);
   expect(pi.screen()).not.toContain("changes unknown");
   expect(requests.at(-1).body).toContain(NOTE);
   expect(requests.at(-1).body).toContain("2. Round to cents");

@@ -20,7 +20,7 @@ async function start(steps, summary?, options = {}) {
 
 function expectBriefed({ messages }) {
   expect(
-    messages.filter(({ text }) => text.includes(`<objective>\n${OBJECTIVE}\n`) && text.includes("<check>\ntrue")),
+    messages.filter(({ text }) => text.includes(`<objective>\n${OBJECTIVE}\n`) && text.includes("<command>\ntrue")),
   ).toHaveLength(1);
 }
 

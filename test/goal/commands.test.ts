@@ -77,7 +77,7 @@ test("an edit reaches the model with its new proof, and keeps the counters", asy
   await pi.requested(3);
   await pi.run("/goal edit");
   expect(pi.dialogs[0].detail).toBe("Work");
-  expect(pi.requests[3].last).toMatch(/<objective>\nBetter[\s\S]*<check>\ntrue/);
+  expect(pi.requests[3].last).toMatch(/<objective>\nBetter[\s\S]*<command>\ntrue/);
   expect((await pi.status()).goal).toMatchObject({ verified: true, turn: 2 });
 });
 

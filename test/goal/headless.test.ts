@@ -38,7 +38,7 @@ test("JSON mode keeps stdout for events", async () => {
   const pi = await startCli({ script: [complete] });
   const { stdout, stderr, code } = await pi.run("--mode", "json", "/goal Work");
   expect(stdout.trim().split("\n").map(JSON.parse).at(-1).type).toBe("agent_settled");
-  expect([code, stderr]).toEqual([0, expect.stringContaining("reported done, not checked")]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining("✓ Goal reviewed, no check")]);
 });
 
 test("a reply given with -c -p carries the goal to its end, waits included", async () => {
@@ -48,7 +48,7 @@ test("a reply given with -c -p carries the goal to its end, waits included", asy
   await pi.run("-p", "/goal Work");
   expect(await pi.run("-c", "-p", "The first")).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining("reported done"),
+    stdout: expect.stringContaining("✓ Goal reviewed, no check"),
   });
 });
 

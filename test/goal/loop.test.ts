@@ -7,7 +7,7 @@ describe("decisions", () => {
   test("a false complete is refused with the check's output, and the real fix is verified", async () => {
     const pi = await startHost({ files: project, script: [complete, fix, complete] });
     await pi.run("/goal Fix the cart total, verified by npm test");
-    expect(pi.said()).toContain("Limits: 20 turns. Proof: npm test must pass.");
+    expect(pi.said()).toContain("Goal started · at most 20 turns\n  ✗ npm test   fails now; must pass");
     expect(pi.requests[0].messages[0]).toEqual({ role: "user", text: "Fix the cart total, verified by npm test" });
     expect(pi.requests[1].last).toMatch(/refused: npm test exited 1[\s\S]*expected 19.99, got 19/);
     expect(pi.requests).toHaveLength(3);
@@ -18,15 +18,24 @@ describe("decisions", () => {
       turn: 2,
       limit: 20,
       verified: true,
+      reviewed: false,
+      checks: [{ command: "npm test", before: "failed", now: "passed" }],
+      warnings: [],
+      cost: expect.any(Number),
+      files: [{ path: "cart.txt", added: 1, deleted: 1 }],
+      answer: "The total is right.",
     });
     expect(pi.said()).toMatch(/Goal verified[\s\S]*Changed: cart.txt/);
   });
 
-  test("without a proof a goal ends unverified, and says so", async () => {
+  test.each([
+    ["", "✓ Goal reviewed, no check"],
+    ["--no-review ", "○ Goal reported done, not checked"],
+  ])("without a proof /goal %sends unverified, and says so", async (option, outcome) => {
     const pi = await startHost({ script: [complete] });
-    await pi.run("/goal Tidy up, verified by the checkout benchmark");
+    await pi.run(`/goal ${option}Tidy up, verified by the checkout benchmark`);
     expect((await pi.status()).goal).toMatchObject({ state: "complete", verified: false, turn: 1 });
-    expect(pi.said()).toContain("reported done, not checked");
+    expect(pi.said()).toContain(outcome);
   });
 
   test("turns follow each other in one run, on an unchanged prefix", async () => {

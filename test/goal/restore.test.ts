@@ -114,7 +114,7 @@ describe("damage", () => {
   }
 
   test.each([
-    ["a newer version", (line) => line.replace('"v":1', '"v":2'), "newer version"],
+    ["a newer version", (line) => line.replace('"v":2', '"v":3'), "newer version"],
     ["a bad value", (line) => line.replace('"goal.used.turns":2', '"goal.used.turns":"two"'), "malformed"],
     ["an unknown state", (line) => line.replace('"set":{', '"set":{"goal.state":"gone",'), "gone"],
     ["a corrupt line", (line) => line.slice(0, 40), "corrupt"],

@@ -1,5 +1,6 @@
 import { initTheme } from "@earendil-works/pi-coding-agent";
 import { describe, expect, test } from "vitest";
+import { newCheck } from "../../machines/goal/checks.ts";
 import { NO_GOAL } from "../../machines/goal/context.ts";
 import { step } from "../../machines/orchestrator.ts";
 import { initialWorld } from "../../machines/world.ts";
@@ -7,8 +8,8 @@ import { fail, hang, report, say } from "../../scripts/scripted/script.ts";
 import { innerWidth, renderPanel } from "../../ui/components/panel.ts";
 import { renderCard, renderRule } from "../../ui/components/report-row.ts";
 import { renderWorkLine } from "../../ui/components/work-line.ts";
-import { outcomeText } from "../../ui/goal/describe.ts";
 import { goalLineOf } from "../../ui/goal/lines.ts";
+import { outcomeText } from "../../ui/goal/outcome.ts";
 import { goalPanel } from "../../ui/goal/view.ts";
 import { reviewPanel } from "../../ui/handoff/review.ts";
 import { complete, fix, project, turns } from "../support/goal.ts";
@@ -18,9 +19,11 @@ import { hasTmux, startTerminal } from "../support/terminal.ts";
 describe("at every size", () => {
   const theme = loadTheme();
   initTheme("dark", false);
-  const check = { command: awkward, source: "option" };
+  const check = newCheck(awkward, "option");
+  const run = { outcome: "failed", ending: "exited 1", tests: null, failure: awkward, log: awkward };
+  const prepared = { type: "goal.prepared", id: "a", checks: [{ ...check, before: run, now: run }], snapshot: null };
   const plan = { path: "plan.md", content: awkward, steps: [awkward, awkward] };
-  const spec = { ...NO_GOAL, id: "a", objective: `${awkward}\n`.repeat(3), check, plan };
+  const spec = { ...NO_GOAL, id: "a", objective: `${awkward}\n`.repeat(3), checks: [check], plan };
   const decide = (status) => ({
     type: "report",
     ticket: "t",
@@ -37,17 +40,18 @@ describe("at every size", () => {
     ].reduce((world, event) => step(world, { at: 0, ...event }).world, initialWorld());
 
   test.each([
-    ["▶ Goal", decide("continue")],
-    ["◌ Waiting", decide("wait")],
-    ["? Needs you", decide("ask")],
-    ["‖ Paused", { type: "goal.pause" }],
-  ])("the line keeps %s and the check", (state, event) => {
-    const line = goalLineOf(worldAfter(event), 1000);
-    sweep((width) => renderWorkLine(line, width, theme), { keeps: [state, "○"] });
+    ["▶ Goal", "○", []],
+    ["▶ Goal", "✗", [prepared, decide("continue")]],
+    ["◌ Waiting", "✗", [prepared, decide("wait")]],
+    ["? Needs you", "✗", [prepared, decide("ask")]],
+    ["‖ Paused", "✗", [prepared, { type: "goal.pause" }]],
+  ])("the line keeps %s and the check's %s", (state, mark, events) => {
+    const line = goalLineOf(worldAfter(...events), 1000);
+    sweep((width) => renderWorkLine(line, width, theme), { keeps: [state, mark] });
   });
 
   test("rows and cards fit", () => {
-    const text = outcomeText(worldAfter(decide("ask")));
+    const text = outcomeText(worldAfter(prepared, decide("ask")).goal.context);
     sweep((width) => [
       ...renderRule(awkward, false, width, theme),
       ...renderRule(awkward, true, width, theme),
@@ -59,7 +63,7 @@ describe("at every size", () => {
     ["the view", (world, width) => goalPanel({ world, changes: null, reports: [["14:12  7", awkward]] }, width, theme)],
     ["the handoff review", (world, width) => reviewPanel(world, awkward, 1000, width, theme)],
   ])("%s keeps its actions", (_name, panelOf) => {
-    const world = worldAfter(decide("ask"));
+    const world = worldAfter(prepared, decide("ask"));
     sweep((width, height) => renderPanel(panelOf(world, innerWidth(width)), width, height, theme).lines, {
       heights: [10, 24],
       keeps: ["enter", /\be\b/, "esc"],
@@ -97,7 +101,7 @@ describe.runIf(hasTmux)("in the TUI", () => {
     pi.type("/goal");
     await pi.shows("enter resume");
     pi.press("Enter");
-    await pi.shows("○ Not checked");
+    await pi.shows("✓ Reviewed");
     expect(pi.requests).toHaveLength(3);
   });
 
@@ -108,7 +112,7 @@ describe.runIf(hasTmux)("in the TUI", () => {
     pi.type("/goal pause");
     await pi.shows(/‖ Goal paused by you\n[\s\S]*‖ Paused +Fix the cart/);
     pi.type("/goal");
-    await pi.shows(/last \d\d:\d\d: sh check\.sh exited 1\n +FAIL total/);
+    await pi.shows(/last \d\d:\d\d\n +✗ sh check\.sh exited 1\n +FAIL total/);
   });
 
   test("the view and the handoff review take the user's own key to confirm", async () => {
@@ -125,7 +129,7 @@ describe.runIf(hasTmux)("in the TUI", () => {
     pi.type("/handoff");
     await pi.shows("ctrl+y go and continue");
     pi.press("C-y");
-    await pi.shows("○ Not checked");
+    await pi.shows("✓ Reviewed");
   });
 
   test("Esc in Pi's retry delay pauses", async () => {

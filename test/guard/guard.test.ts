@@ -30,7 +30,7 @@ afterEach(() => vi.unstubAllEnvs());
 test("a blocked call runs no part, asks nobody, and tells the model why and what to do", async () => {
   const pi = await startHost({ files });
   const told = await attempt(pi, bash("touch ran; cat .env"));
-  expect(told).toMatch(/shows a file of secrets \(secret-file\).*source \.env.*Do not respell/s);
+  expect(told).toMatch(/shows a file of secrets \(secret-file\).*source \.env.*Do not get around.*no respelling/s);
   expect(existsSync(join(pi.cwd, "ran"))).toBe(false);
   expect(pi.dialogs).toEqual([]);
   await pi.run("/status");
@@ -118,10 +118,10 @@ test("in a burst it times out too", async () => {
 
 test("a check that the user did not give with --check is guarded", async () => {
   const pi = await startHost({ files, script: [report("complete"), say("Done.")] });
-  await pi.run("/goal Keep the key, verified by `grep API_KEY .env`");
+  await pi.run("/goal Keep the key, verified by `grep API_KEY .env && true`");
   expect(pi.said()).toContain("The shell guard blocks this command: it shows a file of secrets (secret-file).");
   expect(pi.requests).toEqual([]);
-  await pi.run('/goal --check "grep API_KEY .env" Keep the key');
+  await pi.run('/goal --check "grep API_KEY .env && true" Keep the key');
   expect((await pi.status()).goal.state).toBe("complete");
 });
 

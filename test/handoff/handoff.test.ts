@@ -49,7 +49,7 @@ test("a running goal is carried exactly, goes on in the new session, and cannot 
   await pi.requested(4);
   const old = await handOff(pi);
   await expect.poll(async () => (await pi.status()).goal).toMatchObject({ verified: true, turn: 3, limit: 7 });
-  expect(pi.requests.at(-1).last).toMatch(/<objective>\nFix the cart[\s\S]*<check>\ntrue[\s\S]*Keep the API stable/);
+  expect(pi.requests.at(-1).last).toMatch(/<objective>\nFix the cart[\s\S]*<command>\ntrue[\s\S]*Keep the API stable/);
 
   await pi.runtime.switchSession(old);
   await pi.run("/goal resume");

@@ -49,7 +49,7 @@ test("a corrupt line does not hide what came before it", () => {
 });
 
 test("an unreadable entry is shown as such, and nothing is built on it until a whole record", () => {
-  const path = sessionFile([started, { ...spent(5), v: 2 }, paused, started]);
+  const path = sessionFile([started, { ...spent(5), v: 3 }, paused, started]);
   expect(eventsOf(path)).toEqual(["session.began", "goal.start", "entry.unreadable", "goal.start"]);
   expect(stepsOf(path).map(({ headline }) => headline?.text)).toEqual([
     "No goal",

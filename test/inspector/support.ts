@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { FORMAT_VERSION } from "../../persistence/journal.ts";
 
 export const ADDRESS = /http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\//;
 
@@ -42,7 +43,7 @@ export function sessionFile(records) {
     id: `e${index}`,
     parentId: index ? `e${index - 1}` : null,
     timestamp: stamp(index),
-    data: { v: 1, ...data },
+    data: { v: FORMAT_VERSION, ...data },
   }));
   const path = join(tempFolder(), "session.jsonl");
   const header = { type: "session", version: 3, id: "s", timestamp: stamp(0), cwd: "/" };
@@ -60,5 +61,5 @@ export const spent = (tokens) => ({ event: "usage.spent", set: { "goal.used.toke
 export const paused = {
   event: "goal.pause",
   effects: ["announce"],
-  set: { "goal.state": "unfinished.paused", "goal.stop": { cause: "user", detail: "", at: 0 } },
+  set: { "goal.state": "unfinished.paused.still", "goal.stop": { cause: "user", detail: "", at: 0 } },
 };

@@ -186,8 +186,8 @@ test.each(["Run as a goal", "Run as a goal in a fresh session"])(
     const host = await plan({ answers: [answer], script: [propose, fix, complete] });
     await expect.poll(host.said).toContain("Goal verified");
     expect(host.said()).toContain(`Plan saved to ${pathIn(host.dialogs[0])}`);
-    expect(host.said().match(/Goal started.*/g)).toEqual([
-      "Goal started. Limits: 20 turns. Proof: sh check.sh must pass.",
+    expect(host.said().match(/Goal started.*(?:\n {2}.*)*/g)).toEqual([
+      "Goal started · at most 20 turns\n  ✗ sh check.sh   fails now; must pass",
     ]);
   },
 );

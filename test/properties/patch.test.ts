@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { FORMAT_VERSION } from "../../persistence/journal.ts";
 import { applyPatch, diff } from "../../persistence/patch.ts";
 import { applyEntry, blankRecord, restore } from "../../persistence/restore.ts";
 import { runs } from "./runs.ts";
@@ -56,7 +57,10 @@ test("no path reaches a prototype", () => {
   const property = fc.property(path, (keys) => {
     const record = blankRecord();
     try {
-      applyEntry(record, { v: 1, set: { [keys.join(".")]: { spoilt: true }, [`${keys.join(".")}.spoilt`]: true } });
+      applyEntry(record, {
+        v: FORMAT_VERSION,
+        set: { [keys.join(".")]: { spoilt: true }, [`${keys.join(".")}.spoilt`]: true },
+      });
     } catch {}
     expect([
       {}.spoilt,
@@ -69,41 +73,47 @@ test("no path reaches a prototype", () => {
   fc.assert(property, runs(500));
 });
 
-test("any entry at all is either read or reported, and the goal before it is not lost in silence", () => {
-  const path = fc.constantFrom(
-    ...["goal", "goal.state", "goal.used", "goal.used.turns", "goal.notes.0", "goal.notes.5", "goal.notes.length"],
-    ...["plan", "plan.state", "burst.state", "aside.promotions.0", "nothing", "nothing.at.all"],
-  );
-  const state = fc.constantFrom(
-    "",
-    ".",
-    "unfinished",
-    "unfinished.gone",
-    "unfinished.paused.more",
-    "constructor",
-    "#paused",
-    "on",
-  );
-  const set = fc.dictionary(path, fc.oneof(value, state), { maxKeys: 2 });
-  const data = fc.oneof(value, fc.record({ v: fc.constantFrom(1, 1, 1, 2, 0, "1"), set: fc.oneof(set, value) }));
-  const property = fc.property(data, (spoilt) => {
-    const base = { v: 1, base: "session", set: { "goal.state": "unfinished.paused", "goal.objective": "Work" } };
-    const entries = [base, spoilt].map((data, at) => ({
-      type: "custom",
-      customType: "statecraft",
-      id: `${at + 1}`,
-      parentId: at ? `${at}` : null,
-      data,
-    }));
-    const { world, damage } = restore({
-      getLeafId: () => "2",
-      getEntry: (id) => entries[id - 1],
-      getEntries: () => entries,
+test.each([1, FORMAT_VERSION])(
+  "after format %i any entry at all is read or reported, and no goal is lost in silence",
+  (v) => {
+    const path = fc.constantFrom(
+      ...["goal", "goal.state", "goal.used", "goal.used.turns", "goal.notes.0", "goal.notes.5", "goal.notes.length"],
+      ...["plan", "plan.state", "burst.state", "aside.promotions.0", "nothing", "nothing.at.all"],
+    );
+    const state = fc.constantFrom(
+      "",
+      ".",
+      "unfinished",
+      "unfinished.gone",
+      "unfinished.paused.more",
+      "constructor",
+      "#paused",
+      "on",
+    );
+    const set = fc.dictionary(path, fc.oneof(value, state), { maxKeys: 2 });
+    const data = fc.oneof(
+      value,
+      fc.record({ v: fc.constantFrom(v, v, v, v + 1, v - 1, `${v}`), set: fc.oneof(set, value) }),
+    );
+    const property = fc.property(data, (spoilt) => {
+      const base = { v, base: "session", set: { "goal.state": "unfinished.paused", "goal.objective": "Work" } };
+      const entries = [base, spoilt].map((data, at) => ({
+        type: "custom",
+        customType: "statecraft",
+        id: `${at + 1}`,
+        parentId: at ? `${at}` : null,
+        data,
+      }));
+      const { world, damage } = restore({
+        getLeafId: () => "2",
+        getEntry: (id) => entries[id - 1],
+        getEntries: () => entries,
+      });
+      expect(world.goal.context.objective).toBe("Work");
+      expect(world.goal.matches("unfinished")).toBe(true);
+      expect(world.goal.context.notes.filter(Boolean)).toHaveLength(world.goal.context.notes.length);
+      if (spoilt?.v !== v) expect(damage).not.toBeNull();
     });
-    expect(world.goal.context.objective).toBe("Work");
-    expect(world.goal.matches("unfinished")).toBe(true);
-    expect(world.goal.context.notes.filter(Boolean)).toHaveLength(world.goal.context.notes.length);
-    if (spoilt?.v !== 1) expect(damage).not.toBeNull();
-  });
-  fc.assert(property, { ...runs(1000), examples: [[{ v: 1, set: { "goal.state": "constructor" } }]] });
-});
+    fc.assert(property, { ...runs(1000), examples: [[{ v, set: { "goal.state": "constructor" } }]] });
+  },
+);

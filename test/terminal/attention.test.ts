@@ -7,6 +7,8 @@ async function start({ script, settings = { completionSound: true }, ...options 
   const write = vi.spyOn(process.stdout, "write").mockReturnValue(true);
   onTestFinished(() => write.mockRestore());
   const pi = await startScreenless({ script: script.map((reply) => ({ delayMs: 5, ...reply })), settings, ...options });
+  // Start-up writes the title again one tick later, which a goal that starts at once would see.
+  await tick();
   const bells = () => write.mock.calls.filter(([text]) => text === "\x07").length;
   const titled = (state) => expect.poll(() => pi.titles.at(-1)).toBe(`${state} · π - project`);
   return Object.assign(pi, { bells, titled });
@@ -60,6 +62,8 @@ const turn = (step) => report("continue", `Did step ${step}.`, { nextAction: `St
 test.each([
   ["ends", '--check "exit 0"', report("complete"), "✓ done"],
   ["reaches its limit", "--turns 3", turn(3), "? needs you"],
+  ["reaches its limit with a check", '--turns 3 --check "sleep 0.2; exit 1"', turn(3), "? needs you"],
+  ["is reviewed", "", report("complete"), "✓ done"],
   ["asks", "", report("ask", "Half up or half even?"), "? needs you"],
 ])("a goal rings once when it %s, and not on each turn", async (_how, options, last, title) => {
   const pi = await start({ script: [turn(1), say("Thinking aloud."), last] });
@@ -67,7 +71,7 @@ test.each([
   await pi.titled(title);
   await tick();
   expect(pi.requests).toHaveLength(3);
-  expect(pi.titles).toHaveLength(2);
+  expect(pi.titles).toEqual(["▸ running", title].map((state) => `${state} · π - project`));
   expect(pi.bells()).toBe(1);
 });
 

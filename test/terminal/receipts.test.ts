@@ -113,8 +113,9 @@ test("there is no receipt when switched off, or outside the TUI", async () => {
 test.each([
   ['--check "exit 1" --turns 2 Fix it', "stopped"],
   ['--check "exit 0" Fix it', "done"],
-  ["Fix it", "unchecked"],
-])("only a passed check earns a goal the tick: /goal %s is %s", async (goal, outcome) => {
+  ["Fix it", "done"],
+  ["--no-review Fix it", "unchecked"],
+])("only a passed check or review earns a goal the tick: /goal %s is %s", async (goal, outcome) => {
   const pi = await startScreenless({ script: [report("complete"), report("complete", "Really.")] });
   await pi.run(`/goal ${goal}`);
   await expect.poll(() => pi.receipts().map((receipt) => receipt.outcome)).toEqual([outcome]);
@@ -147,5 +148,5 @@ test("waiting for Git does not turn /compact in a goal into a pause", async () =
         .map(({ outcome }) => outcome)
         .sort(),
     )
-    .toEqual(["continuing", "unchecked"]);
+    .toEqual(["continuing", "done"]);
 });
