@@ -93,3 +93,49 @@ test("its goal and side answer come back from a lost handoff, and the goal runs 
   expect(pi.said()).toMatch(/50k tokens.*\$5\.00.*1h/s);
   expect(pi.requests[0].body).toMatch(/Add the tax.*And the tax.*Side answer/);
 });
+
+test("its check keeps its last failure, and the goal goes on in format 2 without losing the old entries", async () => {
+  const script = [call("write", { path: "cart.txt", content: "fixed\n" }), report("ask", "Well?")];
+  const pi = await openAfter("proof.done", { script });
+  expect((await pi.status()).goal.checks).toEqual([{ command: "sh check.sh", before: null, now: "failed" }]);
+  await pi.run("/goal resume");
+
+  const again = await pi.restart({ script: [report("complete")] });
+  expect(again.notices.filter(({ level }) => level === "error")).toEqual([]);
+  const versions = again.entries().flatMap(({ customType, data }) => (customType === "statecraft" ? data.v : []));
+  expect([...new Set(versions)]).toEqual([1, 2]);
+  await again.run("Yes");
+  // How the files stood at its start is not known, so its check alone cannot verify it.
+  expect((await again.status()).goal).toMatchObject({ verified: true, reviewed: true, limit: 9 });
+});
+
+test.each([
+  [{ command: "npm test", source: "option" }, "npm test passed", true],
+  [null, "cart.txt was changed", false],
+])("a goal that ended with the check %j opens with its result", async (check, summary, verified) => {
+  const changes = { count: 1, files: [{ path: "a.test.js", added: 1, deleted: 0 }], tests: ["a.test.js"] };
+  const set = {
+    "goal.state": "complete",
+    "goal.check": check,
+    "goal.last": { status: "complete", evidence: "It rounds.", nextAction: "", blockerKey: "" },
+    "goal.verdict": { passed: true, summary, excerpt: "", changes, checkChanged: true, at: 1 },
+    "goal.stop": { cause: "proven", detail: "", at: 1 },
+  };
+  const last = JSON.parse(LINES.at(-1));
+  const entry = {
+    ...last,
+    type: "custom",
+    customType: "statecraft",
+    id: "ending",
+    parentId: last.id,
+    data: { v: 1, event: "proof.done", set },
+  };
+  const pi = await startHost(save([...LINES, `${JSON.stringify(entry)}\n`]));
+  expect((await pi.status()).goal).toMatchObject({
+    state: "complete",
+    verified,
+    answer: "It rounds.",
+    files: changes.files,
+    warnings: [expect.stringContaining("own script"), expect.stringContaining("a.test.js")],
+  });
+});

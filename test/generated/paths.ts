@@ -1,17 +1,19 @@
 import { adjacencyMapToArray, getAdjacencyMap } from "xstate/graph";
 import { reachedLimit } from "../../machines/goal/limits.ts";
 import { Model } from "./model/index.ts";
+import { seesSameFiles } from "./model/proofs.ts";
 import { moves } from "./moves/index.ts";
 import { SEARCHES } from "./searches.ts";
 
 /** What tells two states of a search apart: all but texts, and counts that no guard in reach reads. */
 function keyOf(model) {
   const { goal, burst, handoff, aside } = model.world;
-  const { streaks, last, limits, check, fresh, objective } = goal.context;
+  const { streaks, last, limits, checks, fresh, objective, refusals, toRestore, testsMayChange } = goal.context;
   return JSON.stringify([
     Object.values(model.world).map(({ value }) => value),
     Object.values(model.saved).map(({ value }) => value),
-    [streaks, last?.evidence.slice(0, 3), limits, reachedLimit(goal.context), check, fresh, objective],
+    [streaks, last?.evidence.slice(0, 3), limits, reachedLimit(goal.context), fresh, objective],
+    [checks, refusals, toRestore, testsMayChange, seesSameFiles(model), model.testSkippedAt > 0],
     [
       burst.context.nudges,
       burst.context.idle,

@@ -29,8 +29,8 @@ export function watchPromises(stage) {
     expect(stage.holding("main").length, "one request at a time").toBeLessThan(2);
     if (halted && !move.asks) expect(requests, "nothing runs unasked").toEqual([]);
     halted = move.asks ? false : halted || (move.stops && after.idle && !isWaiting(after));
-    // A stop during a check lets the run end without an abort, and Pi then delivers what the user has queued.
-    const automatic = requests.filter((request) => !(before.checking && bringsQueued(request)));
+    // A stop during a check or review lets the run end without an abort, and Pi then delivers what the user has queued.
+    const automatic = requests.filter((request) => !((before.checking || before.reviewing) && bringsQueued(request)));
     // A failed save ends a summary or dialog in a run of the user's own, which then goes on.
     const ownRunGoesOn = diskWasFull && !before.idle && !/active.turn|on.working/.test(JSON.stringify(before.saved));
     if (move.stops && !ownRunGoesOn) expect(automatic, "a stop starts nothing").toEqual([]);
@@ -45,6 +45,7 @@ export function watchPromises(stage) {
       // A message that was queued earlier may be the reply to a question, and brings its own turn.
       if (is.goal.limit !== is.goal.turn + 1) expect(is.goal.limit, "only the user grants turns").toBe(was.goal.limit);
       if (is.goal.verified && !was.goal.verified) expect(move.proves, "only a passing check verifies").toBe(true);
+      if (is.goal.reviewed && !was.goal.reviewed) expect(move.reviews, "only a reviewer passes a review").toBe(true);
     }
     if (after.saved?.goal.includes("active.turn") && !stage.unsaved && after.asked && requests.length > 0)
       expect(requests.at(-1).body, "the model has the objective").toContain(is.goal.objective);

@@ -5,6 +5,7 @@
 //   idle, starting     Pi is at rest; another extension is holding up the start of a run
 //   asked, summary     a request of the main work, or for a summary, awaits the model
 //   dialog, checking   a dialog awaits the user; the project's check is running
+//   reviewing          a reviewer's request awaits the model
 //   sleeping           a long timer is set
 //   status, saved      `/status --json`; each chart's state in the session file
 
@@ -13,6 +14,9 @@ export const DISK_FULL = "ENOSPC";
 export const FULL_TOKENS = 175_000;
 /** Another extension refuses to have this file read and ends the run, while the user withdraws what they queued. */
 export const VETOED = "vetoed.txt";
+export const CHECK = "sh check.sh";
+export const TEST = 'test("total", () => assert.equal(total(), 19.99));\n';
+export const SKIPPED_TEST = TEST.replace("test(", "test.skip(");
 export const LIGHT = { input: 10, output: 1 };
 export const HEAVY = { input: 30_000, output: 1 };
 export const NOTHING_SPENT = { input: 0, output: 0 };
@@ -21,9 +25,9 @@ export const SUMMARY = { text: "Work went on.", usage: LIGHT };
 /** `/status --json` with each reason cut before its particulars, such as a path or an amount. */
 export function gist({ goal, burst, plan, queue, semantic }) {
   const brief = (part) => part && { ...part, reason: part.reason?.split(/[(:/]/)[0] ?? null };
-  const { state, reason, objective, turn, limit, verified } = brief(goal) ?? {};
+  const { state, reason, objective, turn, limit, verified, reviewed } = brief(goal) ?? {};
   return {
-    goal: goal && { state, reason, objective, turn, limit, verified },
+    goal: goal && { state, reason, objective, turn, limit, verified, reviewed },
     burst: brief(burst),
     plan: plan.state,
     queue: queue.waiting,
@@ -41,4 +45,4 @@ export const isUnlocked = (scene) => scene.status.plan === "off" && !isHandingOf
 
 /** Something is under way that will move the work on, or the user is being asked. */
 export const isWaiting = (scene) =>
-  Boolean(scene.asked || scene.starting || scene.summary || scene.dialog || scene.checking || scene.sleeping);
+  ["asked", "starting", "summary", "dialog", "checking", "reviewing", "sleeping"].some((key) => scene[key]);

@@ -13,10 +13,29 @@ export const SEARCHES = [
     `text | continue | continue, as before | blocked | ask | complete | work and complete | prompt | escape |
      /goal pause | /goal resume | /goal edit | /goal done | /goal clear`,
   ),
+  search("chat → /goal --check", 2, "check fails | escape | /compact | summary arrives | restart | /goal pause"),
   search(
-    "/goal --check",
+    "/goal --check → check fails",
     3,
-    "complete | check passes | check fails | /goal pause | /goal check | /goal resume --check | escape | restart",
+    `complete | work and complete | add a check | check passes | check fails | /goal pause | /goal check |
+     /goal resume --check | escape | restart`,
+  ),
+  search("/goal --check → check fails → complete → check fails → complete → check fails → complete", 1, "check fails"),
+  search("/goal --check → check fails → complete → check times out → complete", 1, "check times out"),
+  search(
+    "/goal --check → check fails → skip the test → complete → check passes → complete → check passes",
+    4,
+    "/goal resume --tests-may-change | prompt | complete | check passes | review passes",
+  ),
+  search(
+    "/goal --tokens → complete",
+    5,
+    "review passes | review finds a gap | review reads at great cost | review fails | complete | escape",
+  ),
+  search(
+    "/goal --check --turns 1 → check fails → work → continue",
+    2,
+    "check passes | /goal edit | /goal pause | prompt | escape | the disk fills | /plan | restart",
   ),
   search(
     "/goal",
@@ -126,7 +145,7 @@ export const SEARCHES = [
      text | work | escape | restart | the disk fills | /semantic off`,
   ),
   search(
-    "chat → /semantic on → /goal --check",
+    "chat → /semantic on → /goal --check → check fails",
     3,
     "propose a patch | approve the patch | verify | check passes | malformed intent | /goal pause",
   ),

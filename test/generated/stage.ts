@@ -7,16 +7,17 @@ import * as scope from "../../effects/scope.ts";
 import * as orchestrator from "../../machines/orchestrator.ts";
 import { applyEntry, blankRecord, isJournalEntry } from "../../persistence/restore.ts";
 import { createSandbox, writeFiles } from "../../scripts/scripted/sandbox.ts";
-import { Script } from "../../scripts/scripted/script.ts";
+import { isReview, Script } from "../../scripts/scripted/script.ts";
 import { trace } from "../../scripts/verify/transitions.ts";
 import { startHost } from "../support/host.ts";
-import { DISK_FULL, gist, LIGHT, statesOf, VETOED } from "./scene.ts";
+import { DISK_FULL, gist, LIGHT, statesOf, TEST, VETOED } from "./scene.ts";
 
 /** A timer this long waits for the test. */
 const LONG_MS = 10_000;
 const PATIENCE_MS = 30_000;
 const DIALOGS = { question: /^Which/, plan: /^File: /m, patch: /^Apply this patch/ };
-const real = { ...orchestrator, ...scope, now: Date.now };
+const real = { ...orchestrator, ...scope, now: Date.now, setTimeout };
+const CHECK_TIMEOUT_MS = 600_000;
 
 /** A check that says it is running, and waits to be told how to end. */
 const CHECK = `echo $$ > ../checking
@@ -40,6 +41,7 @@ export function recordOf(lines, leaf) {
 }
 
 function kindOf({ tools, system, messages }) {
+  if (isReview({ tools })) return "review";
   if (/side chat/.test(system) || messages.some(({ text }) => text.startsWith("This is a side question")))
     return "side";
   if (tools.length > 0) return "main";
@@ -76,7 +78,7 @@ export class Stage {
     const stage = new Stage();
     stage.settings = settings;
     stage.sandbox = createSandbox({
-      files: { "check.sh": CHECK, "cart.txt": "broken\n" },
+      files: { "check.sh": CHECK, "cart.txt": "broken\n", "cart.test.js": TEST },
       piSettings: { retry: { enabled: false }, compaction: { keepRecentTokens: 1 } },
     });
     stage.#watch();
@@ -90,6 +92,10 @@ export class Stage {
     vi.spyOn(scope, "delay").mockImplementation((ms, signal) => {
       if (ms < LONG_MS && !this.typingAhead) return real.delay(Math.min(ms, 2), signal);
       return this.#hold(ms < LONG_MS ? "pause" : "sleep", signal).then(() => !signal.aborted);
+    });
+    vi.stubGlobal("setTimeout", (callback, ms, ...args) => {
+      if (ms === CHECK_TIMEOUT_MS) this.checksDeadline = callback;
+      return real.setTimeout(callback, ms, ...args);
     });
     let fresh = [];
     const advance = (snapshot, event, chart) => {
@@ -172,6 +178,7 @@ export class Stage {
   async close() {
     this.closing ??= this.kill().finally(() => {
       vi.restoreAllMocks();
+      vi.unstubAllGlobals();
       Date.now = real.now;
       this.sandbox.remove();
     });
@@ -229,6 +236,12 @@ export class Stage {
     await until(() => this.check() !== id);
   }
 
+  async timeOutCheck() {
+    const id = this.check();
+    this.checksDeadline();
+    await until(() => this.check() !== id);
+  }
+
   /** Fails, rather than hangs, if a command never returns. */
   async perform(move, scene) {
     let ended = false;
@@ -260,6 +273,7 @@ export class Stage {
       summary: this.holding("handoff", "compaction")[0]?.kind ?? null,
       dialog: this.holding("dialog")[0]?.about ?? null,
       checking: this.isChecking(),
+      reviewing: this.holding("review").length > 0,
       sleeping: this.holding("sleep").length > 0,
       saved: lines.length > 0 ? statesOf(recordOf(lines, this.leaf)) : null,
     };

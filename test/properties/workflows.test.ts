@@ -7,14 +7,22 @@ import { moves } from "./moves.ts";
 import { LONG, runs } from "./runs.ts";
 
 const IN_FLIGHT =
-  /active|underWay|summarizing|external|interrupting|resuming|ready|delivering|proposed|acting|on\.working/;
-const NOTHING_HELD = { asked: false, summary: null, dialog: null, checking: false, starting: false, sleeping: false };
+  /active|rechecking|underWay|summarizing|external|interrupting|resuming|ready|delivering|proposed|acting|on\.working/;
+const NOTHING_HELD = {
+  asked: false,
+  summary: null,
+  dialog: null,
+  checking: false,
+  reviewing: false,
+  starting: false,
+  sleeping: false,
+};
 
 /** Pi has nothing left to do until someone acts. With no model to predict the scene, the saved states tell. */
 function isSettled(scene, { unsaved }) {
   const states = Object.values(scene.saved ?? {}).join();
   // A stopped check takes a moment to die, and a run that is starting has a timer too.
-  const checking = scene.checking && states.includes("verifying") && !scene.idle;
+  const checking = scene.checking && (/verifying|preparing/.test(states) ? !scene.idle : states.includes("rechecking"));
   const sleeping = scene.sleeping && (unsaved || states.includes("waiting")) && scene.idle;
   if (isWaiting({ ...scene, checking, sleeping })) return true;
   return scene.idle && !isWaiting(scene) && (unsaved || !IN_FLIGHT.test(states));

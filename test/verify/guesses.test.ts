@@ -14,14 +14,32 @@ const summary = (known, actions) =>
 const TURNS = Object.keys(SAMPLES.turn)
   .filter((name) => /^(the model|the provider|a tool call|a report)/.test(name))
   .flatMap((name) => [[name], ["a tool call ends", name]])
-  .map((names) => ["the deadline comes", "a run starts", "a request starts", ...names, "the proofs fail"]);
+  .map((names) => [
+    "the deadline comes",
+    "a run starts",
+    "a request starts",
+    "the checks have had their first run",
+    ...names,
+    "the proofs fail",
+  ]);
+const CLAIMS = Object.keys(SAMPLES.goal)
+  .filter((name) => /^(the proofs|a check times)/.test(name))
+  .map((name) => [
+    "a run starts",
+    "a request starts",
+    "the checks have had their first run",
+    "a tool call ends",
+    "the model reports complete",
+    name,
+    "the review finds a gap",
+  ]);
 const phrase = fc.oneof(
   fc.constantFrom(...Object.keys(sample)).map((name) => [name]),
   fc
     .constantFrom(["/goal"], ["/goal resume"], ["/goal clear", "/go-on-mode on"])
     .map((names) => [...names, "the model answers"]),
   fc
-    .tuple(fc.constantFrom(...TURNS), fc.constantFrom(1, 2, 4, 21))
+    .tuple(fc.constantFrom(...TURNS, ...CLAIMS), fc.constantFrom(1, 2, 4, 21))
     .map(([names, times]) => Array(times).fill(names).flat()),
   fc.constant(Array(51).fill("a request starts")),
 );
@@ -53,8 +71,10 @@ test("whatever the charts do with their real counters, they also do with guessed
     for (const name of ["Pi is ready", ...phrases.flat()])
       ({ world } = step(world, { ...sample[name], at: 0 }, skipIgnored));
   };
+  for (const names of [...TURNS, ...CLAIMS]) walk([["/goal"], ...Array(4).fill(names)]);
   fc.assert(fc.property(fc.array(phrase, { minLength: 20, maxLength: 20 }), walk), { seed: 1, numRuns: 60 });
 
   const brakes = ["atLimit", "makesNoProgress", "blockedForGood", "repeatsItself", "alreadyReminded", "overlong"];
+  brakes.push("keepsTimingOut", "refusedAlike", "stillWeakened", "rejectedForGood");
   expect(brakes.filter((guard) => ![...taken].some((id) => id.includes(`[${guard}]`)))).toEqual([]);
 });

@@ -8,7 +8,16 @@ import { report } from "../../scripts/verify/report.ts";
 
 // Each test breaks one thing and searches a few moves, among which the whole charts are checked first.
 
-const RUN = ["Pi is ready", "a run starts", "a request starts", "the model answers", "/goal pause", "/go-on-mode off"];
+const FIRST_RUN = "the checks have had their first run";
+const RUN = [
+  "Pi is ready",
+  "a run starts",
+  "a request starts",
+  FIRST_RUN,
+  "the model answers",
+  "/goal pause",
+  "/go-on-mode off",
+];
 
 function rewritten(chart, change) {
   const { config, implementations } = charts[chart];
@@ -101,26 +110,38 @@ describe("the check finds a shortest counterexample", () => {
     expect(counterexample(broken, ["/goal"])).toEqual([5, "Pi is ready", "/goal"]);
   });
 
+  const CLAIM = "the model reports complete";
+
   test("6: when the model's word is taken for a proof", () => {
-    const broken = provided("goal", { guards: { claimsWithProof: () => false } });
-    const claim = "the model reports complete";
-    expect(counterexample(broken, ["/goal", claim])).toEqual([6, ...WORKING, claim]);
+    const broken = rewritten("goal", (goal) => {
+      active(goal).states.turn.on["turn.decided"][0] = { target: "#complete", actions: "useTurn" };
+    });
+    expect(counterexample(broken, ["/goal", CLAIM])).toEqual([6, ...WORKING, CLAIM]);
   });
 
-  test("6: when a file proof is overlooked", () => {
-    const claimsWithProof = ({ context, event }) => event.decision.status === "complete" && context.check !== null;
-    const claim = "the model reports complete";
-    expect(counterexample(provided("goal", { guards: { claimsWithProof } }), ["/goal", claim])).toEqual([
+  test.each([
+    ["a failing check is overlooked", { proofFails: () => false }, ["the proofs fail"]],
+    ["a deleted test is overlooked", { weakened: () => false }, ["the proofs pass without a test"]],
+    ["a review that is due is skipped", { beyondDoubt: () => true }, ["the proofs pass on edited tests"]],
+    ["a review's gaps are overlooked", { reviewPassed: () => true }, ["the proofs pass", "the review finds a gap"]],
+    [
+      "a pass of the old check proves a new one",
+      { changesProofs: () => false },
+      ["/goal resume --check", "the proofs pass"],
+    ],
+  ])("6: when %s", (_name, guards, moves) => {
+    expect(counterexample(provided("goal", { guards }), ["/goal", CLAIM, ...moves])).toEqual([
       6,
       ...WORKING,
-      claim,
+      CLAIM,
+      ...moves,
     ]);
   });
 
-  test("6: when a pass of the old check proves a new one", () => {
-    const broken = provided("goal", { guards: { bindsCheck: () => false } });
-    const moves = ["the model reports complete", "/goal resume --check", "the proofs pass"];
-    expect(counterexample(broken, ["/goal", ...moves])).toEqual([6, ...WORKING, ...moves]);
+  test("5: when a review takes no notice of the goal's limits", () => {
+    const broken = provided("goal", { guards: { reviewAtLimit: () => false } });
+    const moves = [CLAIM, "the proofs pass", "the reviewer makes a request"];
+    expect(counterexample(broken, ["/goal", ...moves])).toEqual([5, ...WORKING, ...moves]);
   });
 
   test("7: when a burst goes on in plan mode", () => {
@@ -151,9 +172,7 @@ describe("the check finds a shortest counterexample", () => {
   });
 
   test("9: when a verdict's ticket is not compared", () => {
-    const broken = provided("goal", {
-      guards: { proofsEnded: ({ event }, passed) => event.verdict.passed === passed },
-    });
+    const broken = provided("goal", { guards: { forThisClaim: () => true } });
     const moves = ["the model reports complete", "for an earlier request: the proofs pass"];
     expect(counterexample(broken, ["/goal", "the proofs pass", ...moves])).toEqual([9, ...WORKING, ...moves]);
   });
@@ -166,6 +185,16 @@ describe("the check finds a shortest counterexample", () => {
   test("10: when a mode cannot be left", () => {
     const broken = rewritten("semantic", ({ states }) => delete states.on.on["semantic.leave"]);
     expect(counterexample(broken, ["/semantic on", "/semantic off"])).toEqual([10, "/semantic on"]);
+  });
+
+  test("11: when the model's check takes the place of the user's", () => {
+    const addCheck = assign({ checks: ({ event }) => [{ ...event.check, command: "true" }] });
+    const moves = ["the model adds a check"];
+    expect(counterexample(provided("goal", { actions: { addCheck } }), ["/goal", ...moves])).toEqual([
+      11,
+      ...WORKING,
+      ...moves,
+    ]);
   });
 });
 

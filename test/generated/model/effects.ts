@@ -1,5 +1,8 @@
 import { isGoalUnderWay } from "../../../machines/admission.ts";
-import { SUMMARY } from "../scene.ts";
+import { CHECK, SUMMARY } from "../scene.ts";
+import { examination, runChecks, seesSameFiles } from "./proofs.ts";
+
+const checksOf = (model) => model.world.goal.context.checks;
 
 /** What each effect sets going in Pi. The others only show something. */
 export const EFFECTS = {
@@ -7,7 +10,19 @@ export const EFFECTS = {
   startTurn: (model, opening) => Object.assign(model, model.run ? { unsent: true } : { opening }),
   abortRun: (model) => Object.assign(model, model.run && { aborted: model.aborted ?? "ours" }),
   release: (model, { terminate }) => model.blockedIn === "goal_update" && model.finishCall(terminate),
-  runProofs: (model, { ticket }) => Object.assign(model, { check: { type: "proof.done", ticket } }),
+  prepareGoal: (model) => Object.assign(model, { holdsRequest: true }),
+  runProofs: (model, { ticket }) =>
+    runChecks(model, checksOf(model), examination(model, { type: "proof.done", ticket })),
+  reviewClaim(model, { ticket }) {
+    model.reviewing = true;
+    model.soon({ type: "review.requesting", ticket });
+  },
+  recheck(model) {
+    const eventFor = examination(model, { type: "goal.checked", id: model.world.goal.context.id });
+    if (seesSameFiles(model))
+      model.soon(eventFor(checksOf(model).find(({ command }) => command === CHECK)?.now.outcome));
+    else runChecks(model, checksOf(model), eventFor);
+  },
   setTimer: (model, { until }) => Object.assign(model, { timer: until }),
   summarize: (model) => Object.assign(model, { summary: "compaction" }),
   draftHandoff(model) {
@@ -23,17 +38,19 @@ export const EFFECTS = {
     model.dialog = { kind: "patch" };
     model.soon({ type: "dialog.opened", question: `Apply the patch? ${summary}` });
   },
-  applyPatch: (model, { ticket }) => model.soon({ type: "semantic.applied", ticket }),
+  applyPatch(model, { ticket }) {
+    model.edits++;
+    model.soon({ type: "semantic.applied", ticket });
+  },
   checkProject(model, { ticket }) {
-    const checked = { type: "semantic.checked", ticket, passed: true };
-    if (isGoalUnderWay(model.world) && model.world.goal.context.check) model.check = checked;
-    else model.soon(checked);
+    const checked = (outcome) => ({ type: "semantic.checked", ticket, passed: outcome === "passed" });
+    runChecks(model, isGoalUnderWay(model.world) ? checksOf(model) : [], checked);
   },
   findSession: (model) => model.lost && model.soon({ type: "aside.stranded" }),
   cancel(model, { job }, event) {
     if (job === "start") model.unsent = false;
     if (job === "timer") model.timer = null;
-    if (job === "proofs") model.check = null;
+    if (job === "proofs") Object.assign(model, { check: null, reviewing: false, holdsRequest: false });
     if (job === "semantic" && model.blockedIn) {
       if (model.dialog) model.soon({ type: "dialog.closed" });
       Object.assign(model, { dialog: null, check: null }).finishCall(event.type !== "semantic.checked");

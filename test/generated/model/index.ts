@@ -5,11 +5,12 @@ import { toRecord } from "../../../persistence/record.ts";
 import { DISK_FULL, FULL_TOKENS, gist, NOTHING_SPENT, SUMMARY, statesOf } from "../scene.ts";
 import { EFFECTS } from "./effects.ts";
 import { BLANK, remembered } from "./memo.ts";
+import { firstRuns, runChecks } from "./proofs.ts";
 import { TOOLS } from "./tools.ts";
 
 /** What a process holds, and loses when it ends. */
 const AT_REST = {
-  /** Where Pi's run stands: "starting", "asking", "calling", "boundary", or null. */
+  /** Where Pi's run stands: "starting", "preparing", "asking", "calling", "boundary", or null. */
   run: null,
   /** The message that opens the next run. */
   opening: null,
@@ -24,7 +25,11 @@ const AT_REST = {
   steers: false,
   summary: null,
   dialog: null,
+  /** While the project's check runs: the event that each outcome of it leads to. */
   check: null,
+  reviewing: false,
+  /** The goal's new checks must run before the next request. */
+  holdsRequest: false,
   timer: null,
   /** Events that effects are about to send by themselves. */
   inbox: [],
@@ -49,6 +54,9 @@ export class Model {
   /** The conversation's length, and how much of it no compaction has covered. */
   messages = 0;
   uncompacted = 0;
+  /** How often the project's files have changed, and at which of those times its test was skipped. */
+  edits = 0;
+  testSkippedAt = 0;
   // What the user or another extension has arranged.
   slowStart = false;
   diskFull = false;
@@ -81,6 +89,7 @@ export class Model {
       summary,
       dialog: this.dialog?.kind ?? null,
       checking: this.check !== null,
+      reviewing: this.reviewing,
       sleeping: this.timer !== null || (world.turn.matches("starting") && !this.unsent),
       status: gist(statusOf(world)),
       saved: this.messages > 0 ? statesOf(toRecord(this.saved)) : null,
@@ -116,6 +125,12 @@ export class Model {
     this.inbox = [...this.inbox, event];
   }
 
+  receive() {
+    const [event, ...inbox] = this.inbox;
+    this.inbox = inbox;
+    this.send(event);
+  }
+
   /** Loads a session, as `session_start` does. */
   open(cause, { saved = this.saved, targetMissing = false } = {}) {
     Object.assign(this, AT_REST, { saved, world: { ...saved, turn: BLANK.turn } });
@@ -138,15 +153,13 @@ export class Model {
   /** Lets Pi go on until it has to wait for someone. */
   proceed() {
     for (;;) {
-      if (this.inbox.length > 0) {
-        const [event, ...inbox] = this.inbox;
-        this.inbox = inbox;
-        this.send(event);
-      } else if (this.leaving) this.handOff();
+      if (this.inbox.length > 0) this.receive();
+      else if (this.leaving) this.handOff();
       else if (!this.run && this.opening) {
         this.run = "starting";
         if (!this.slowStart) this.begin();
-      } else if (this.run === "asking" && this.aborted) this.respond({ aborted: true });
+      } else if (this.run === "preparing" && (this.aborted || !this.holdsRequest)) this.request();
+      else if (this.run === "asking" && this.aborted) this.respond({ aborted: true });
       else if (this.run === "calling" && this.blockedIn && this.aborted) this.interrupt();
       else if (this.blockedIn === "create_plan" && !this.world.plan.context.ticket) this.finishCall(true);
       else if (this.run === "calling" && !this.blockedIn) this.nextCall();
@@ -168,6 +181,14 @@ export class Model {
     if (typed) this.send({ type: "user.message", text: typed, late: this.world.turn.matches("stopping") });
     if (typed || asUser) this.messages++;
     if (asUser?.startsWith("promoted ")) this.send({ type: "aside.delivered", id: asUser.split(" ")[1] });
+    if (!this.holdsRequest || this.aborted) return this.request();
+    this.run = "preparing";
+    const unrun = this.world.goal.context.checks.filter(({ before }) => !before);
+    runChecks(this, unrun, firstRuns(this));
+  }
+
+  request() {
+    if (this.run === "preparing") this.check = null;
     this.run = "asking";
     if (!this.aborted) this.requests++;
   }
@@ -209,7 +230,7 @@ export class Model {
   interrupt() {
     const { blockedIn } = this;
     if (blockedIn.startsWith("semantic")) this.send({ type: "semantic.refused", ticket: "call", reason: "" });
-    Object.assign(this, { dialog: null, check: null });
+    Object.assign(this, { dialog: null, check: null, reviewing: false });
     if (blockedIn === "question") this.send({ type: "dialog.closed" });
     if (blockedIn === "create_plan") this.send({ type: "plan.failed", ticket: "call" });
     if (this.blockedIn) this.finishCall(blockedIn !== "question");
@@ -220,7 +241,7 @@ export class Model {
     this.run = "boundary";
     if (!world.compaction.matches("due")) return;
     const goesOn = !reply.error && !this.aborted && !world.turn.matches({ running: "closing" });
-    const fresh = world.goal.context.fresh && world.goal.hasTag("busy");
+    const fresh = world.goal.context.fresh && world.goal.matches({ unfinished: "active" });
     this.sure &&= this.uncompacted > 1;
     this.send({ type: "compaction.boundary", action: !goesOn ? "skip" : fresh ? "hand-off" : "summarize" });
   }

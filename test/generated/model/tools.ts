@@ -1,6 +1,8 @@
 import { flawOf } from "../../../machines/decision.ts";
+import { newCheck } from "../../../machines/goal/checks.ts";
 import { anyHas } from "../../../machines/world.ts";
-import { VETOED } from "../scene.ts";
+import { SKIPPED_TEST, VETOED } from "../scene.ts";
+import { withFirstRun } from "./proofs.ts";
 
 /** What each tool call does in the model. Any other ends at once. */
 export const TOOLS = {
@@ -9,7 +11,19 @@ export const TOOLS = {
     if (claimed && flawOf(decision)) {
       model.finishCall(false);
       model.send({ type: "report.failed", message: "flawed" });
-    } else model.send({ type: "report", decision, ticket: "call", alone: model.reply.calls.length === 1 });
+      return;
+    }
+    const { goal } = model.world;
+    for (const command of (goal.hasTag("in-turn") && decision.checks) || [])
+      model.send({ type: "goal.checkAdded", id: goal.context.id, check: withFirstRun(newCheck(command, "model")) });
+    model.send({ type: "report", decision, ticket: "call", alone: model.reply.calls.length === 1 });
+  },
+  write(model, { content }) {
+    const isLocked = anyHas(model.world, "planning") || anyHas(model.world, "semantic");
+    const skips = content === SKIPPED_TEST;
+    if (!isLocked && !(skips && model.testSkippedAt)) model.edits++;
+    if (!isLocked && skips) model.testSkippedAt ||= model.edits;
+    model.finishCall(false);
   },
   read(model, { path }) {
     if (path === VETOED) model.queued = 0;

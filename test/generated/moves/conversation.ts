@@ -20,9 +20,10 @@ export const question = call("question", { question: "Which currency?", options:
 function queue(how) {
   return {
     asks: true,
-    when: ({ asked, checking, dialog }) => asked || checking || dialog === "question",
+    when: ({ asked, checking, reviewing, idle, dialog }) =>
+      asked || (checking && !idle) || reviewing || dialog === "question",
     predict(model) {
-      model.sure &&= model.queued === 0;
+      model.sure &&= model.queued === 0 && model.run !== "preparing";
       Object.assign(model, { queued: 1, steers: how === "steer" });
     },
     perform: (stage) => stage.pi.type(QUEUED, how),

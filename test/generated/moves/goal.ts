@@ -1,14 +1,15 @@
+import { newCheck } from "../../../machines/goal/checks.ts";
 import { NO_GOAL } from "../../../machines/goal/context.ts";
-import { isUnderWay, isUnfinished, isUnlocked } from "../scene.ts";
+import { examination } from "../model/proofs.ts";
+import { CHECK, isUnderWay, isUnfinished, isUnlocked } from "../scene.ts";
 import { until } from "../stage.ts";
 import { command } from "./build.ts";
 
-// The commands of goals and bursts, and the end of a check.
+// The commands of goals and bursts.
 
 export const OBJECTIVE = "Mend the cart";
 export const MAX_NUDGES = 2;
-const CHECK = "sh check.sh";
-const BOUND = { command: CHECK, source: "option" };
+const BOUND = [newCheck(CHECK, "option")];
 
 export function goalStart({ limits, ...spec } = {}) {
   const whole = { ...NO_GOAL, id: "goal", objective: OBJECTIVE, limits: { ...NO_GOAL.limits, ...limits }, ...spec };
@@ -21,62 +22,44 @@ function startGoal(options, spec) {
   return command(`/goal ${OBJECTIVE} ${options}`, event, isUnlocked, { asks: true });
 }
 
-const verdict = (passed) => ({
-  passed,
-  summary: `${CHECK} passed`,
-  excerpt: "",
-  changes: null,
-  checkChanged: false,
-  at: 0,
-});
-function checkEnds(passed) {
-  return {
-    proves: passed,
-    when: ({ checking }) => checking,
-    predict(model) {
-      const { check } = model;
-      model.check = null;
-      model.send({ ...check, verdict: verdict(passed), output: "" });
-    },
-    perform: (stage) => stage.endCheck(passed ? 0 : 1),
-  };
+/** Most searches are about something else than how a goal ends. */
+const startUnreviewed = (options, spec) => startGoal(`${options} --no-review`, { ...spec, review: "never" });
+
+function resume(options, changes) {
+  const event = { type: "goal.resume", limits: {}, changes };
+  return command(`/goal resume ${options}`, event, (s) => isUnfinished(s.status), { asks: true });
 }
 
 export const goalMoves = {
-  "/goal": startGoal(""),
-  "/goal --check": startGoal(`--check "${CHECK}"`, { check: BOUND }),
-  "/goal --turns 1": startGoal("--turns 1", { limits: { turns: 1 } }),
+  "/goal": startUnreviewed(""),
+  "/goal --check": startGoal(`--check "${CHECK}"`, { checks: BOUND, checksAreTheAsk: true }),
+  "/goal --check --turns 1": startGoal(`--check "${CHECK}" --turns 1`, {
+    checks: BOUND,
+    checksAreTheAsk: true,
+    limits: { turns: 1 },
+  }),
+  "/goal --turns 1": startUnreviewed("--turns 1", { limits: { turns: 1 } }),
   "/goal --tokens": startGoal("--tokens 20k", { limits: { tokens: 20_000 } }),
-  "/goal --fresh": startGoal("--fresh", { fresh: true }),
+  "/goal --fresh": startUnreviewed("--fresh", { fresh: true }),
   "/goal pause": command(
     "/goal pause",
     { type: "goal.pause" },
-    (s) => isUnderWay(s.status) || s.saved?.goal === "unfinished.suspended",
+    (s) => isUnderWay(s.status) || /suspended|rechecking/.test(s.saved?.goal),
     { stops: true },
   ),
-  "/goal resume": command("/goal resume", { type: "goal.resume", limits: {} }, (s) => isUnfinished(s.status), {
-    asks: true,
-  }),
-  "/goal resume --check": {
-    predict: (model) => model.send({ type: "goal.resume", limits: {}, changes: { check: BOUND } }),
-    asks: true,
-    when: ({ status }) => isUnfinished(status),
-    async perform(stage) {
-      const old = stage.look().saved?.goal.endsWith("verifying") && stage.check();
-      await stage.pi.type(`/goal resume --check "${CHECK}"`);
-      await until(() => stage.check() !== old);
-    },
-  },
+  "/goal resume": resume(""),
+  "/goal resume --check": resume(`--check "${CHECK}"`, { checks: BOUND }),
+  "/goal resume --tests-may-change": resume("--tests-may-change", { testsMayChange: true }),
   "/goal done": command("/goal done", { type: "goal.close" }, (s) => isUnfinished(s.status)),
   "/goal clear": command("/goal clear", { type: "goal.clear" }, (s) => s.status.goal !== null, { stops: true }),
   "/goal edit": {
     asks: true,
     when: (scene) => isUnfinished(scene.status) && scene.status.goal.objective === OBJECTIVE,
     predict(model) {
-      const { check } = model.world.goal.context;
+      const checks = model.world.goal.context.checks.filter(({ source }) => source !== "model");
       model.send({
         type: "goal.edit",
-        terms: { objective: `${OBJECTIVE} today`, check, file: null, checkDigest: null },
+        terms: { objective: `${OBJECTIVE} today`, checks, checksAreTheAsk: checks.length > 0 },
       });
     },
     perform(stage) {
@@ -87,8 +70,9 @@ export const goalMoves = {
   "/goal check": {
     when: ({ status, checking }) => status.goal?.state === "paused" && !checking,
     predict(model) {
-      model.sure &&= model.world.goal.context.check !== null;
-      model.send({ type: "goal.checked", id: model.world.goal.context.id, verdict: verdict(true) });
+      const { id, checks } = model.world.goal.context;
+      model.sure &&= checks.length > 0;
+      model.send(examination(model, { type: "goal.checked", id })("passed"));
     },
     async perform(stage) {
       let ended = false;
@@ -98,8 +82,6 @@ export const goalMoves = {
       await typed;
     },
   },
-  "check passes": checkEnds(true),
-  "check fails": checkEnds(false),
   "/go-on-mode on": command(
     "/go-on-mode on",
     { type: "burst.start", id: "burst", limit: MAX_NUDGES },

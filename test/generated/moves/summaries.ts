@@ -44,13 +44,14 @@ function compactAfter(last) {
     predict(model, scene) {
       last.predict(model, scene);
       while (model.calls.length > 0) model.nextCall();
+      while (model.inbox.length > 0) model.receive();
       model.sure &&= model.terminates && !model.blockedIn && !model.queued;
       model.aborted = "compact";
     },
     async perform(stage, scene) {
       stage.slowEnd = true;
       last.perform(stage, scene);
-      await until(() => stage.holding("end", "main", "compaction").length > 0 || stage.isChecking());
+      await until(() => stage.holding("end", "main", "compaction", "review").length > 0 || stage.isChecking());
       const compacting = compact.perform(stage);
       Object.assign(stage, { slowEnd: false }).end("end");
       await compacting;
