@@ -1,6 +1,7 @@
-import { writeFiles } from "../scripted/sandbox.ts";
+import { type Files, writeFiles } from "../scripted/sandbox.ts";
 import { call, type ModelRequest, type Reply, report, type Step, say } from "../scripted/script.ts";
 import type { Feature } from "./features.ts";
+import { failing } from "./workloads.ts";
 
 type Work = Omit<Feature, "name">;
 
@@ -49,6 +50,22 @@ const plan = (steps: number): Work => ({
   ],
 });
 
+const sources = (count: number): Files =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`src/${index}.ts`, "let a;\n".repeat(300)]));
+
+const goal = (files: number, options: string, steps: Step[], finished: string): Work => ({
+  exchanges: [[`/goal Mend the cart ${failing.option} ${options}`.trim(), finished]],
+  steps,
+  sandbox: { files: sources(files) },
+  prepare: ({ cwd }) => writeFiles(cwd, failing.files),
+  noGoal: true,
+});
+const goalStart = (files: number): Work =>
+  goal(files, "", [({ body }) => report("ask", body.includes("FAIL total") ? ANSWER : "No failure is shown.")], ANSWER);
+const claim = [failing.fix, report("complete")];
+const verified = (files: number): Work => goal(files, "--no-review", claim, "Goal verified");
+const reviewed = (files: number): Work => goal(files, "--review", claim, "a review found no gaps");
+
 const cartId = ({ body }: ModelRequest): string | undefined => /(doc_\w+) cart\.txt/.exec(body)?.[1];
 const patch = (files: number): Work => ({
   exchanges: [
@@ -65,9 +82,7 @@ const patch = (files: number): Work => ({
       }),
     answerAfter("patched cart.txt"),
   ],
-  sandbox: {
-    files: Object.fromEntries(Array.from({ length: files }, (_, index) => [`src/${index}.ts`, "let a;\n".repeat(300)])),
-  },
+  sandbox: { files: sources(files) },
   prepare: ({ cwd }) => writeFiles(cwd, { "cart.txt": "broken\n" }),
 });
 
@@ -85,13 +100,19 @@ export const FEATURES: Feature[] = [
   { name: "The same, by our compaction", ...compacting(175_000) },
   { name: "`/status`", exchanges: [["/status", "Auto-compaction"]] },
   { name: "`/goal` view", exchanges: [["/goal", "working"]] },
+  { name: "`/goal` with a failing check, to its first report, among 10 files", ...goalStart(10) },
+  { name: "The same, among 5,000 files", ...goalStart(5000) },
+  { name: "That start, a fix and a claim verified without review, among 10 files", ...verified(10) },
+  { name: "The same, among 5,000 files", ...verified(5000) },
+  { name: "That start, a fix and a reviewed claim, among 10 files", ...reviewed(10) },
+  { name: "The same, among 5,000 files", ...reviewed(5000) },
   {
-    name: "`/goal resume` to a verified end",
+    name: "`/goal resume` to a reviewed and verified end",
     exchanges: [["/goal resume --check true", "Goal verified"]],
     steps: [report("complete")],
   },
   {
-    name: "`/goal` with 32,000 characters, to its end",
+    name: "`/goal` with 32,000 characters, to its reviewed end",
     exchanges: [["/goal @long.md --check true", "Goal verified"]],
     steps: [report("complete")],
     sandbox: { files: { "long.md": "".padEnd(32_000, "Fix `src/cart.ts` as docs/spec.md says.\n") } },
@@ -99,7 +120,7 @@ export const FEATURES: Feature[] = [
   },
   {
     name: "`/goal` with a 5 MB file, refused",
-    exchanges: [["/goal @huge.md", "at most"]],
+    exchanges: [["/goal @huge.md", "is larger"]],
     sandbox: { files: { "huge.md": "x".repeat(5e6) } },
   },
   { name: "`/go-on`", exchanges: [["/go-on", ANSWER]], steps: [answer] },
