@@ -3,14 +3,16 @@ import { once } from "node:events";
 import { packageRoot } from "../../persistence/resources.ts";
 import { connectRpc } from "../scripted/rpc.ts";
 import { createCliSandbox, piCli } from "../scripted/sandbox.ts";
-import { Script } from "../scripted/script.ts";
+import { Script, verdict } from "../scripted/script.ts";
 import { demoModel } from "./model.ts";
 import { project, TASK } from "./project.ts";
 import { printRun } from "./transcript.ts";
 
 const interactive = Boolean(process.stdin.isTTY && process.stdout.isTTY);
 const script = new Script();
-script.otherwise = demoModel(interactive ? 900 : 0);
+const delayMs = interactive ? 900 : 0;
+script.otherwise = demoModel(delayMs);
+script.reviewer = { ...verdict(), delayMs };
 const { cwd, env, remove } = await createCliSandbox(script, { files: project });
 const pi = [piCli, "-e", packageRoot];
 spawnSync("git", ["init", "-q"], { cwd });
