@@ -44,7 +44,7 @@ test("every chart is drawn and lit live, and the page outlasts its session", asy
   await page.lit("[data-chart=turn]").toBe("turn.running.working");
   await page.shows("#context").toContain("Fix the cart");
   await host.run("/goal pause");
-  await page.lit().toBe("goal.unfinished.paused");
+  await page.lit().toBe("goal.unfinished.paused.still");
   await page.shows(".row:has-text('goal.pause')").toContain("abortRun");
 
   await host.close();
@@ -93,7 +93,7 @@ test("dragging replays 30,000 entries, of which only the visible rows exist", as
   expect(await page.locator(".row").count()).toBeLessThan(30);
 
   await page.button("Next stop ›").click();
-  await page.lit().toBe("goal.unfinished.paused");
+  await page.lit().toBe("goal.unfinished.paused.still");
 });
 
 test("a file that ends in the middle of a goal says so", async () => {
@@ -143,13 +143,15 @@ test("with no file, clicks send events, and a click in the past takes another wa
   };
   await send("/goal", 2);
   await send("a run starts", 3);
-  await send("the model reports complete", 4);
-  await page.lit().toBe("goal.unfinished.active.turn.verifying");
-  await send("the proofs pass", 5);
+  await page.lit().toBe("goal.unfinished.active.turn.preparing");
+  await send("the checks have had their first run", 4);
+  await send("the model reports complete", 5);
+  await page.lit().toBe("goal.unfinished.active.turn.verifying.checking");
+  await send("the proofs pass", 6);
   await page.lit().toBe("goal.complete");
 
   await page.keyboard.press("ArrowLeft");
-  await send("the proofs fail", 5);
+  await send("the proofs fail", 6);
   await page.lit().toBe("goal.unfinished.active.turn.working");
   await page.shows("#payload").toContain("goal#refused");
 });

@@ -73,8 +73,8 @@ async function expectToWork(pi) {
   expect(await pi.run("-p", "/goal Fix the cart total, verified by npm test")).toEqual({
     code: 0,
     stdout: expect.stringMatching(/^✓ Goal verified: npm test passed\n/),
-    // One line, so Pi had no warning about the manifest or a resource.
-    stderr: expect.stringMatching(/^Goal started.*\n$/),
+    // Only the start, so Pi had no warning about the manifest or a resource.
+    stderr: "Running npm test…\nGoal started · at most 20 turns\n  ✗ npm test   fails now; must pass\n",
   });
   expect(pi.requests[1].last).toContain("FAIL total");
   const { commands } = (await pi.rpc().send({ type: "get_commands" })).data;
