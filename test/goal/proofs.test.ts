@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { call, report } from "../../scripts/scripted/script.ts";
+import { call, hang, report } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
 import { carryOn, complete, fix, project, work } from "../support/goal.ts";
 import { startHost } from "../support/host.ts";
@@ -266,4 +266,12 @@ test("/goal check runs the proofs without a request, and completes nothing", asy
   expect(pi.notices.at(-1).text).toBe("✓ sh check.sh passed");
   expect((await pi.status()).goal).toMatchObject({ state: "needs-you", verified: false });
   expect(pi.requests).toHaveLength(1);
+});
+
+test("your own pause does not show a failure from before the latest edit", async () => {
+  const pi = await startHost({ files: project, script: [complete, fix, hang] });
+  await pi.type('/goal Work --check "sh check.sh"');
+  await pi.requested(3);
+  await pi.run("/goal pause");
+  expect(pi.notices.at(-1).text).toMatch(/^‖ Goal paused by you\n1 turn/);
 });

@@ -9,6 +9,7 @@ import { failedCount, markOf } from "./terms.ts";
 // How a goal stopped, for its card and for print mode.
 
 const LISTED_FILES = 20;
+const AT_A_CLAIM = ["refused-alike", "check-timeout", "rejected", "no-verdict"];
 
 type Line = string | false | null | undefined;
 
@@ -85,13 +86,13 @@ function resumeHint({ stop }: Goal): string {
 }
 
 function paused(goal: Goal): string {
-  const { stop, verdict, gaps, last } = goal;
+  const { stop, verdict, gaps } = goal;
   const titles: Record<string, string> = {
     user: "‖ Goal paused by you",
     rejected: `‖ Goal paused: the review rejected the work ${plural(goal.refusals.rejections, "time")}\n${bullets(gaps)}`,
   };
   // Anything older says nothing about the files as they are.
-  const isFresh = verdict !== null && stop !== null && (verdict.at >= stop.at || last?.status === "complete");
+  const isFresh = verdict !== null && stop !== null && (verdict.at >= stop.at || AT_A_CLAIM.includes(stop.cause));
   return lines(
     titles[stop?.cause ?? ""] ?? `‖ Goal paused: ${reasonOf(goal)}`,
     isFresh && standingLines(goal),

@@ -10,7 +10,7 @@ function goalHeadline(state: string, goal: Goal): Headline {
   if (reason === null) return { tone: "running", text: "Goal running" };
   if (!goal.stop) return { tone: "waiting", text: `Goal waiting: ${reason}` };
   if (state === "handedOff") return { tone: "done", text: `Goal ${reason}` };
-  return { tone: state === "complete" ? "done" : "stopped", text: `Goal ${state.split(".").at(-1)}: ${reason}` };
+  return { tone: state === "complete" ? "done" : "stopped", text: `Goal ${state.split(".")[1] ?? state}: ${reason}` };
 }
 
 function burstHeadline(state: string, burst: Burst): Headline | undefined {

@@ -9,7 +9,7 @@ const GOAL_BADGES: Record<GoalState, Badge> = {
   "needs-you": { state: "? needs you", colour: "warning" },
   paused: { state: "‖ goal paused", colour: "warning" },
   blocked: { state: "■ goal blocked", colour: "error" },
-  complete: { state: "○ goal not checked", colour: "muted" },
+  complete: { state: "○ goal unverified", colour: "muted" },
   "handed-off": { state: "→ goal handed off", colour: "muted" },
 };
 
@@ -22,6 +22,7 @@ export function workflowBadge(world: World): Badge | undefined {
   if (burst.state === "on") return { state: "▶ burst", detail: `nudge ${burst.nudges}`, colour: "accent" };
   if (semantic.state !== "off") return { state: "◆ semantic", colour: "accent" };
   if (!goal) return undefined;
-  if (goal.verified) return { state: "✓ goal verified", colour: "success" };
+  if (goal.verified || goal.reviewed)
+    return { state: `✓ goal ${goal.verified ? "verified" : "reviewed"}`, colour: "success" };
   return { ...GOAL_BADGES[goal.state], detail: goal.state === "complete" ? undefined : turnCount(world) };
 }
