@@ -1,0 +1,45 @@
+// Whether passing the checks is all that an objective asks. A wrong "yes" skips the review, so doubt means "no".
+import { CHECK_MARK, type Passage, proseOf } from "./checks.ts";
+import { setOf } from "./patterns.ts";
+
+/** An objective made only of these words says nothing but that its commands must pass. */
+const ONLY_PASSING = setOf(`
+  please make get keep ensure sure fix fixing repair work working going iterate run running until till so that when
+  the all both each and then again now still it them they is are be must should has have needs need to with in a
+  failing broken test tests errors error failures code status exit exits 0 zero no done
+  pass passes passing green clean cleanly succeed succeeds successfully comes out goes fails returns
+`);
+const SAYS_PASS = /\b(?:pass(?:es|ing)?|green|clean(?:ly)?|succeeds?|(?:exits?|returns|code|status) (?:0|zero))\b/i;
+/** Limits, which ask for no work. */
+const LIMIT = /\b(?:or )?(?:stop|give up) after \d+ (?:turns|tries|attempts|rounds)|\b(?:do not|don['’]t) stop\b/gi;
+
+/** More than this is a task with several parts, whatever verifies it. */
+const MOST_SENTENCES = 3;
+const MOST_CHARACTERS = 400;
+
+function saysOnlyPass(prose: string): boolean {
+  const words =
+    prose
+      .replace(LIMIT, "")
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu) ?? [];
+  return SAYS_PASS.test(prose) && words.every((word) => ONLY_PASSING.has(word));
+}
+
+function isOneTask(passages: Passage[]): boolean {
+  const work = passages.filter(({ scope, form }) => scope === null && form !== "fence");
+  const prose = work.map(proseOf).join("\n");
+  const sentences = prose.split(/[.!?] |\n/).filter((sentence) => /\p{L}/u.test(sentence));
+  const hasSteps = work.filter(({ form }) => form === "item").length > 1 || /(?:^|\s)\(?2[.)] /.test(prose);
+  return !hasSteps && sentences.length <= MOST_SENTENCES && prose.length <= MOST_CHARACTERS;
+}
+
+export function asksOnlyForChecks(passages: Passage[]): boolean {
+  const verdicts = passages.flatMap((passage) => passage.verdicts);
+  if (verdicts.some(({ demand, checks }) => demand === "verified-by" && checks.length > 0)) return isOneTask(passages);
+  // A folder that went into a check is part of its command.
+  const hasFolder = verdicts.some(({ checks }) => checks[0]?.startsWith("cd "));
+  const prose = passages.map(proseOf).join("\n");
+  const folder = new RegExp(`(?<=${CHECK_MARK}(?: pass(?:es)?)?) in \\S+`, "g");
+  return saysOnlyPass(hasFolder ? prose.replace(folder, "") : prose);
+}
