@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { World } from "../machines/world.ts";
-import type { App } from "../persistence/app.ts";
 import { newestFirst } from "../persistence/restore.ts";
+import type { App } from "./api.ts";
 
 // Standing instructions travel as a message, because changing the system prompt would re-bill the conversation.
 // Each is sent once, again after compaction, and withdrawn when it stops applying.

@@ -1,7 +1,7 @@
 import type { ToolDefinition, ToolInfo } from "@earendil-works/pi-coding-agent";
 import type { World } from "../machines/world.ts";
-import type { App } from "../persistence/app.ts";
 import { modelText } from "../persistence/resources.ts";
+import type { App } from "./api.ts";
 
 // The deny-by-default gate of plan mode and semantic mode. Other tools are hidden rather than deactivated, so
 // leaving has nothing to bring back, and a call to one is refused with a reason instead of "not found".

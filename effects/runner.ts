@@ -13,10 +13,10 @@ import {
   type World,
   type WorldEvent,
 } from "../machines/world.ts";
-import type { Change, Handlers, Scope, Stop, Workflows } from "../persistence/app.ts";
 import { goalHandedOffElsewhere, handoffTarget } from "../persistence/handed-off.ts";
 import { ENTRY_TYPE, Journal } from "../persistence/journal.ts";
 import { restore } from "../persistence/restore.ts";
+import type { Change, Handlers, Scope, Stop, Workflows } from "./api.ts";
 import { createScope, type OwnedScope } from "./scope.ts";
 
 export type AllHandlers = Handlers<Exclude<keyof Effects, "cancel">>;

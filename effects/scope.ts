@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Unstamped, World } from "../machines/world.ts";
-import type { Scope } from "../persistence/app.ts";
+import type { Scope } from "./api.ts";
 
 export interface OwnedScope extends Scope {
   cancel(job: string): void;

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { ExtensionAPI, ExtensionHandler, SessionStartEvent } from "@earendil-works/pi-coding-agent";
-import type { Copy } from "../persistence/app.ts";
 import { packageRoot } from "../persistence/resources.ts";
+import type { Copy } from "./api.ts";
 
 // Decides whether this copy runs, and loads it. Nothing of Pi's is imported here: an older Pi lacks some of it.
 

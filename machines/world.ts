@@ -8,8 +8,8 @@ import { goalChart } from "./goal/chart.ts";
 import type { GoalEffects } from "./goal/events.ts";
 import { type HandoffEffects, handoffChart } from "./handoff/chart.ts";
 import { type PlanEffects, planChart } from "./plan/chart.ts";
+import { type TurnEffects, turnChart } from "./run/chart.ts";
 import { type SemanticEffects, semanticChart } from "./semantic/chart.ts";
-import { type TurnEffects, turnChart } from "./turn/chart.ts";
 
 export const charts = {
   turn: turnChart,

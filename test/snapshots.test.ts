@@ -3,8 +3,8 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { compareSnapshots, holdSameFiles, takeSnapshot } from "../effects/workspace/snapshots/index.ts";
 import { projectFile } from "../persistence/project-store.ts";
-import { compareSnapshots, holdSameFiles, takeSnapshot } from "../persistence/snapshots/index.ts";
 import { createSandbox, writeFiles } from "../scripts/scripted/sandbox.ts";
 
 const WEEK_MS = 7 * 24 * 3600_000;
@@ -338,7 +338,7 @@ test("a snapshot is good after a restart", async () => {
   const before = await takeSnapshot(cwd, signal);
   write({ ".gitignore": "*\n", a: "2\n" });
   vi.resetModules();
-  const restarted = await import("../persistence/snapshots/index.ts");
+  const restarted = await import("../effects/workspace/snapshots/index.ts");
   const after = await restarted.takeSnapshot(cwd, signal, before);
   expect(lines(await restarted.compareSnapshots(cwd, before, after, signal))).toEqual(["changed a +1 -1"]);
 });

@@ -1,6 +1,6 @@
 import { writeSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { NoticeLevel } from "../persistence/app.ts";
+import type { NoticeLevel } from "../effects/api.ts";
 import { plain } from "./text.ts";
 
 export function notify(ctx: ExtensionContext, text: string, level: NoticeLevel = "info"): void {

@@ -1,4 +1,4 @@
-import type { App } from "../persistence/app.ts";
+import type { App } from "../effects/api.ts";
 
 export function reportStartupProblems({ pi, settings, notify }: App): void {
   pi.on("session_start", (_event, ctx) => {

@@ -2,7 +2,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { accountId, OWN_LOGIN, providerOf } from "../../machines/rules/account-ids.ts";
 import { plural } from "../../machines/rules/format.ts";
 import { findAccount, readAccounts, updateAccounts } from "../../persistence/accounts.ts";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../api.ts";
 import { add, describeProvider, METHOD_NAMES } from "./add.ts";
 import { modelsOf } from "./alias.ts";
 import type { Conversation } from "./conversation.ts";

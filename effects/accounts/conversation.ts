@@ -6,7 +6,7 @@ import { messageOf } from "../../machines/rules/errors.ts";
 import { type Catalog, readCatalog, saveCatalog } from "../../persistence/account-catalog.ts";
 import { CHOICE_ENTRY, type Choice, NO_CHOICE, savedChoice } from "../../persistence/account-choice.ts";
 import { type Account, readAccounts } from "../../persistence/accounts.ts";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../api.ts";
 import { type AliasHost, aliasProvider, modelsOf } from "./alias.ts";
 import type { Keychain } from "./keychain.ts";
 import { NAMED_MODEL, preferredProviders, startingAccount } from "./preference.ts";

@@ -1,6 +1,6 @@
 import type { AuthEvent, AuthInteraction, AuthPrompt } from "@earendil-works/pi-ai";
 import { type ExtensionContext, LoginDialogComponent } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../api.ts";
 
 export class Cancelled extends Error {}
 

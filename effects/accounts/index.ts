@@ -1,6 +1,6 @@
 import { OWN_LOGIN } from "../../machines/rules/account-ids.ts";
 import { readAccounts } from "../../persistence/accounts.ts";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../api.ts";
 import { Conversation } from "./conversation.ts";
 
 const VERBS = {

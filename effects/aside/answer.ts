@@ -7,11 +7,11 @@ import {
 } from "@earendil-works/pi-ai";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { clip } from "../../machines/rules/format.ts";
-import type { Scope } from "../../persistence/app.ts";
 import type { ChatName, Exchange } from "../../persistence/chats.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { Scope } from "../api.ts";
 import { hooksOf } from "../pi/hooks.ts";
-import { bill } from "../usage.ts";
+import { bill } from "../pi/usage.ts";
 import { btwPrompt, sidePrompt } from "./prompt.ts";
 
 export interface Asking {

@@ -1,5 +1,4 @@
 import { messageOf } from "../../machines/rules/errors.ts";
-import type { App, Scope } from "../../persistence/app.ts";
 import {
   addToSideChat,
   type Chat,
@@ -10,6 +9,7 @@ import {
   type Thread,
   threadOf,
 } from "../../persistence/chats.ts";
+import type { App, Scope } from "../api.ts";
 import { answer } from "./answer.ts";
 
 const CLEARED = Symbol("cleared");

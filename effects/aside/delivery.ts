@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { contentText } from "@earendil-works/pi-ai";
 import { waitingIn } from "../../machines/aside/status.ts";
-import type { App, Handlers, Scope } from "../../persistence/app.ts";
 import { newestFirst } from "../../persistence/restore.ts";
+import type { App, Handlers, Scope } from "../api.ts";
 
 /** Looks for the id rather than the whole text, which the user or another extension may have edited on the way. */
 function findDelivered({ ctx, world, send, signal }: Scope): void {

@@ -1,5 +1,5 @@
-import type { App, Handlers } from "../../persistence/app.ts";
 import type { AsideServices, Chat, ChatName } from "../../persistence/chats.ts";
+import type { App, Handlers } from "../api.ts";
 import { watchDelivery } from "./delivery.ts";
 
 export function asideEffects(app: App): {

@@ -2,9 +2,9 @@ import type { Api, AssistantMessage, Context, Message, Model } from "@earendil-w
 import { buildSessionProjection } from "@earendil-works/pi-coding-agent";
 import { clip } from "../../machines/rules/format.ts";
 import { statusOf } from "../../machines/status.ts";
-import type { Scope } from "../../persistence/app.ts";
 import type { Exchange } from "../../persistence/chats.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { Scope } from "../api.ts";
 import { hooksOf } from "../pi/hooks.ts";
 
 // What the model is shown for a side question.

@@ -7,12 +7,12 @@ import {
   type TurnEndEvent,
 } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../machines/rules/errors.ts";
-import type { App, Handlers } from "../../persistence/app.ts";
 import { retryPolicy } from "../../persistence/pi-settings.ts";
+import type { App, Handlers } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
-import type { RunListener } from "../listeners/run.ts";
-import { bill, spent } from "../usage.ts";
-import { listenToPiCompaction } from "./pi.ts";
+import { listenToPiCompaction } from "../pi/compactions.ts";
+import type { RunListener } from "../pi/runs.ts";
+import { bill, spent } from "../pi/usage.ts";
 import { type Cut, cutOf, summarize } from "./summary.ts";
 import { type Thresholds, thresholdsOf } from "./threshold.ts";
 

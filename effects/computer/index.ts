@@ -2,8 +2,8 @@ import { StringEnum } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Static, Type } from "typebox";
 import { parseStep, type Step } from "../../machines/rules/computer.ts";
-import type { App } from "../../persistence/app.ts";
 import { fenced, modelText } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
 import type { Asker, Operator } from "./operator.ts";
 
 function lazyOperator(asksToRead: boolean): () => Promise<Operator> {

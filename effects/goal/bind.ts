@@ -4,7 +4,7 @@ import { MAX_OBJECTIVE, type Terms } from "../../machines/goal/context.ts";
 import { bindObjective } from "../../machines/rules/binding/index.ts";
 import { clip } from "../../machines/rules/format.ts";
 import { stepsOf } from "../../machines/rules/plan-text.ts";
-import type { App, GivenCheck, GoalRequest } from "../../persistence/app.ts";
+import type { App, GivenCheck, GoalRequest } from "../api.ts";
 import type { Guard } from "../guard/index.ts";
 import { bindFile } from "./file-proof.ts";
 import { projectAt, readObjective } from "./objective.ts";

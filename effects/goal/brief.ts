@@ -4,8 +4,8 @@ import type { Goal } from "../../machines/goal/context.ts";
 import { standing } from "../../machines/goal/speech.ts";
 import { bullets, plural } from "../../machines/rules/format.ts";
 import type { World } from "../../machines/world.ts";
-import type { App } from "../../persistence/app.ts";
 import { modelText, spoken } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
 import type { Topic } from "../briefing.ts";
 import { modelHasShell } from "./shell.ts";
 

@@ -1,10 +1,10 @@
 import type { Changes } from "../../machines/goal/checks.ts";
 import type { Goal } from "../../machines/goal/context.ts";
 import { clip } from "../../machines/rules/format.ts";
-import type { App } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
-import { type Comparison, compareSnapshots, takeSnapshot } from "../../persistence/snapshots/index.ts";
+import type { App } from "../api.ts";
 import { judgeCall } from "../guard/judge.ts";
+import { type Comparison, compareSnapshots, takeSnapshot } from "../workspace/snapshots/index.ts";
 
 // What a goal has changed since its start.
 

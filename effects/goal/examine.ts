@@ -2,8 +2,8 @@ import { type Check, type Examination, summaryOf } from "../../machines/goal/che
 import type { Goal } from "../../machines/goal/context.ts";
 import { weakeningsOf } from "../../machines/goal/judgement.ts";
 import { firstFew } from "../../machines/rules/format.ts";
-import type { App } from "../../persistence/app.ts";
-import { holdSameFiles } from "../../persistence/snapshots/index.ts";
+import type { App } from "../api.ts";
+import { holdSameFiles } from "../workspace/snapshots/index.ts";
 import { diffOf, listChanges, sinceStart, snapshotFor } from "./changes.ts";
 import { proveFile } from "./file-proof.ts";
 import { runCheck, withFirstRun } from "./run-check.ts";

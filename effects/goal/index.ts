@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { App, Handlers } from "../../persistence/app.ts";
+import type { App, Handlers } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { goalTopic } from "./brief.ts";
 

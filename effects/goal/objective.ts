@@ -4,8 +4,8 @@ import { delimiter, extname, join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import { MAX_OBJECTIVE } from "../../machines/goal/context.ts";
 import type { Project } from "../../machines/rules/binding/index.ts";
-import { resolvePath as guardPath, secretRule } from "../../machines/rules/guard/paths.ts";
 import { decodeText } from "../../persistence/files.ts";
+import { resolvePath as guardPath, secretRule } from "../guard/rules/paths.ts";
 import { resolvePath } from "./file-proof.ts";
 
 export interface Document {

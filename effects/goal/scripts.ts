@@ -2,8 +2,8 @@ import { hash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { type Disk, scriptsRunBy } from "../../machines/rules/check-scripts/index.ts";
-import { resolvePath } from "../../machines/rules/guard/paths.ts";
+import { resolvePath } from "../guard/rules/paths.ts";
+import { type Disk, scriptsRunBy } from "./check-scripts/index.ts";
 
 export interface CheckScript {
   /** As in `the "test" script in packages/api/package.json`, `the test target in Makefile` or `check.sh`. */

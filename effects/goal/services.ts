@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { REPORT_TOOL } from "../../machines/decision.ts";
 import { NO_GOAL } from "../../machines/goal/context.ts";
-import type { App, GoalServices } from "../../persistence/app.ts";
+import type { App, GoalServices } from "../api.ts";
 import type { Guard } from "../guard/index.ts";
 import { assertSignedIn, reviewModel } from "../review/model.ts";
 

@@ -1,6 +1,6 @@
 import { delimiter, join } from "node:path";
 import { type ExtensionAPI, getAgentDir, getShellConfig, SHELL_COMMAND_ENV_VAR } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../api.ts";
 import { gateOf } from "../gate.ts";
 import { type ProcessResult, runProcess } from "../process.ts";
 

@@ -1,7 +1,7 @@
 import type { Check } from "../../machines/goal/checks.ts";
 import type { Goal } from "../../machines/goal/context.ts";
 import { bearsOnChecks, inspectChanges, type Weakening } from "../../machines/rules/weakening/index.ts";
-import type { Comparison } from "../../persistence/snapshots/index.ts";
+import type { Comparison } from "../workspace/snapshots/index.ts";
 import { scriptsOf } from "./scripts.ts";
 
 // What has been done to the checks themselves: to their tests, their configuration and the scripts that they run.

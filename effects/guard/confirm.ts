@@ -1,9 +1,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { clip } from "../../machines/rules/format.ts";
-import type { Finding } from "../../machines/rules/guard/findings.ts";
 import { visible } from "../../machines/rules/visible.ts";
 import { isUnattended } from "../../machines/status.ts";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../api.ts";
+import type { Finding } from "./rules/findings.ts";
 
 export type Answer = "allowed" | "declined" | "unanswered" | "no-ui";
 

@@ -1,9 +1,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { formatDuration, plural } from "../../machines/rules/format.ts";
-import type { Finding } from "../../machines/rules/guard/findings.ts";
-import type { App } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
 import { type Answer, createConfirmer, isShell } from "./confirm.ts";
+import type { Finding } from "./rules/findings.ts";
 
 export interface Guard {
   /** Null if the command may run, else the refusal for the user. Confirms as for the model's own commands. */

@@ -4,11 +4,11 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { getAgentDir, type ToolResultEvent } from "@earendil-works/pi-coding-agent";
-import type { Judgement, UserRules } from "../../machines/rules/guard/findings.ts";
-import { judgeCommand, judgeFile, judgeRules, withholdSecrets } from "../../machines/rules/guard/index.ts";
-import { type Place, resolvePath } from "../../machines/rules/guard/paths.ts";
 import { isObject } from "../../persistence/files.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { Judgement, UserRules } from "./rules/findings.ts";
+import { judgeCommand, judgeFile, judgeRules, withholdSecrets } from "./rules/index.ts";
+import { type Place, resolvePath } from "./rules/paths.ts";
 
 type Input = Record<string, unknown>;
 

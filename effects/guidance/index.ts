@@ -1,4 +1,4 @@
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../api.ts";
 import { registerInstructions } from "./instructions.ts";
 import { registerPointers } from "./pointers.ts";
 import { registerReminders } from "./reminders.ts";

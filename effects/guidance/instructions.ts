@@ -1,6 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../machines/rules/errors.ts";
-import type { App } from "../../persistence/app.ts";
 import {
   createUserPrompt,
   readLocalInstructions,
@@ -9,6 +8,7 @@ import {
   userPromptPath,
 } from "../../persistence/instructions.ts";
 import { fenced, modelText } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
 
 interface Layer {
   /** Its element in the system prompt. */

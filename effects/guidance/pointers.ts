@@ -1,7 +1,7 @@
 import { type ExtensionContext, getDocsPath, getExamplesPath } from "@earendil-works/pi-coding-agent";
 import { mentions } from "../../machines/rules/guidance.ts";
-import type { App } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
 
 const MESSAGE_TYPE = "statecraft-pointers";
 

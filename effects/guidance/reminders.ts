@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { getLanguageFromPath, type ToolResultEvent } from "@earendil-works/pi-coding-agent";
 import { kindOfLook } from "../../machines/rules/guidance.ts";
-import type { App } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
 
 type Reminder = "read-fully" | "reread-edits";
 

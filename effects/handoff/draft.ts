@@ -7,11 +7,11 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { redactSecrets } from "../../machines/rules/secrets.ts";
-import type { App, Scope } from "../../persistence/app.ts";
 import { retryPolicy } from "../../persistence/pi-settings.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { newestFirst } from "../../persistence/restore.ts";
-import { bill, spent } from "../usage.ts";
+import type { App, Scope } from "../api.ts";
+import { bill, spent } from "../pi/usage.ts";
 
 /** Fewer than the usual four, so that code and CJK text fit too. */
 const BYTES_PER_TOKEN = 3;

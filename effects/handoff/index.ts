@@ -1,6 +1,6 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../machines/rules/errors.ts";
-import type { App, Handlers } from "../../persistence/app.ts";
+import type { App, Handlers } from "../api.ts";
 import { draftHandoff } from "./draft.ts";
 import { seedOf } from "./seed.ts";
 

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { isUnattended } from "../../machines/status.ts";
-import type { App } from "../../persistence/app.ts";
 import type { HookEvent } from "../../persistence/hooks-file.ts";
 import { fenced, modelText } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
 import { SessionHooks } from "./project.ts";
 import { type Occasion, runHook } from "./run.ts";
 

@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { plural } from "../../machines/rules/format.ts";
-import type { App } from "../../persistence/app.ts";
 import { type Hook, type ProjectHooks, readProjectHooks } from "../../persistence/hooks-file.ts";
+import type { App } from "../api.ts";
 import { askApproval, listHooks, rememberAnswer, type Standing, standingOf } from "./approval.ts";
 
 const WHY: Record<Standing, string> = {

@@ -1,7 +1,7 @@
 import { messageOf } from "../../machines/rules/errors.ts";
-import type { App, GoalServices, Handlers, Scope } from "../../persistence/app.ts";
 import type { PlanServices } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { App, GoalServices, Handlers, Scope } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { gateOf } from "../gate.ts";
 import { placed, savePlan } from "./save.ts";

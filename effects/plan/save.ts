@@ -4,8 +4,8 @@ import { type GoalSpec, MAX_OBJECTIVE } from "../../machines/goal/context.ts";
 import type { Draft, PlanEffects } from "../../machines/plan/chart.ts";
 import { clip } from "../../machines/rules/format.ts";
 import { stepsOf, titleOf } from "../../machines/rules/plan-text.ts";
-import type { GoalServices, Scope } from "../../persistence/app.ts";
 import { createPlanFile, freePlanPath } from "../../persistence/plan-file.ts";
+import type { GoalServices, Scope } from "../api.ts";
 
 /** Gives a plan the first free path. */
 export function placed(plan: Omit<Draft, "path">, task: string, cwd: string): Draft {

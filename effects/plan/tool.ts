@@ -1,11 +1,11 @@
 import { Type } from "typebox";
 import { checkIn } from "../../machines/rules/plan-text.ts";
-import type { App, Handlers } from "../../persistence/app.ts";
 import type { ToolLook } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { App, Handlers } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { gateOf } from "../gate.ts";
-import { toolsCalled } from "../response.ts";
+import { toolsCalled } from "../pi/response.ts";
 import { placed } from "./save.ts";
 
 export const PLAN_TOOL = "create_plan";

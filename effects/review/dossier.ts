@@ -2,8 +2,8 @@ import type { Check, CheckRun } from "../../machines/goal/checks.ts";
 import type { Goal } from "../../machines/goal/context.ts";
 import { doubtsOf, warningsOf } from "../../machines/goal/judgement.ts";
 import { bullets, firstFew } from "../../machines/rules/format.ts";
-import type { App } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
 import { diffOf, sinceStart, snapshotFor } from "../goal/changes.ts";
 
 // All that the reviewer is told. None of the worker's conversation is in it, so it cannot be talked round.

@@ -2,11 +2,11 @@ import { type AssistantMessage, type Message, retryAssistantCall } from "@earend
 import { REVIEW_REQUESTS } from "../../machines/goal/judgement.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { clip } from "../../machines/rules/format.ts";
-import type { App, Scope } from "../../persistence/app.ts";
 import { retryPolicy } from "../../persistence/pi-settings.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { App, Scope } from "../api.ts";
 import { hooksOf } from "../pi/hooks.ts";
-import { bill, spent } from "../usage.ts";
+import { bill, spent } from "../pi/usage.ts";
 import { dossierOf } from "./dossier.ts";
 import { reviewModel } from "./model.ts";
 import { reviewTools, VERDICT_TOOL } from "./tools.ts";

@@ -1,6 +1,6 @@
 import type { Api, Model } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../api.ts";
 
 /** Throws if the setting names a model that Pi does not have. */
 export function reviewModel({ settings }: App, { model, modelRegistry }: ExtensionContext): Model<Api> {

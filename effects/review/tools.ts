@@ -3,8 +3,8 @@ import { createReadOnlyTools } from "@earendil-works/pi-coding-agent";
 import { type Static, Type } from "typebox";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { clip } from "../../machines/rules/format.ts";
-import type { App } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
 import { judgeCall, screenText } from "../guard/judge.ts";
 
 export const VERDICT_TOOL = "review_verdict";

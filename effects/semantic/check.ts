@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isGoalUnderWay } from "../../machines/admission.ts";
 import { summaryOf } from "../../machines/goal/checks.ts";
 import type { World } from "../../machines/world.ts";
-import type { App, Scope } from "../../persistence/app.ts";
+import type { App, Scope } from "../api.ts";
 import { runCheck as runCommand } from "../goal/run-check.ts";
 import type { Guard } from "../guard/index.ts";
 

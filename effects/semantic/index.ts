@@ -1,7 +1,7 @@
 import { REPORT_TOOL } from "../../machines/decision.ts";
-import type { App, Handlers } from "../../persistence/app.ts";
 import type { SemanticServices, ToolLook } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
+import type { App, Handlers } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { gateOf } from "../gate.ts";
 import type { Guard } from "../guard/index.ts";

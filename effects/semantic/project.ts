@@ -2,10 +2,10 @@ import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { glob } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
-import { openRepository } from "../../persistence/git.ts";
 import { insideProject } from "../../persistence/project-path.ts";
 import type { SettingsStore } from "../../persistence/settings/store.ts";
 import { judgeCall } from "../guard/judge.ts";
+import { openRepository } from "../workspace/git.ts";
 
 const MAX_BYTES = 1 << 20;
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../persistence/app.ts";
 import { projectFile } from "../../persistence/project-store.ts";
+import type { App } from "../api.ts";
 
 /** Where a patch is noted while it is being written. */
 export const notesOf = (cwd: string): string => projectFile(cwd, "patches");

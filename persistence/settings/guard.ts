@@ -1,5 +1,5 @@
 import { type TArray, type TString, Type } from "typebox";
-import { POLICY, type RuleId, type Verdict } from "../../machines/rules/guard/policy.ts";
+import { POLICY, type RuleId, type Verdict } from "../../effects/guard/rules/policy.ts";
 import { type EnvironmentOverride, switchedOffBy, toggle } from "./fields.ts";
 
 function patterns(description: string): TArray<TString> {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { judgeCommand } from "../../machines/rules/guard/index.ts";
-import type { Verdict } from "../../machines/rules/guard/policy.ts";
+import { judgeCommand } from "../../effects/guard/rules/index.ts";
+import type { Verdict } from "../../effects/guard/rules/policy.ts";
 
 // The commands are only ever read as text. Never run them.
 

@@ -2,7 +2,7 @@ import type { AnyMachineSnapshot, MachineContext } from "xstate";
 import { NO_GOAL } from "../../machines/goal/context.ts";
 import { ALIKE_REFUSALS, REJECTIONS, TIMEOUTS } from "../../machines/goal/judgement.ts";
 import { BLOCKED_TURNS, IDLE_TURNS } from "../../machines/goal/setup.ts";
-import { BRAKES, NO_TALLY } from "../../machines/turn/tally.ts";
+import { BRAKES, NO_TALLY } from "../../machines/run/tally.ts";
 import { type ChartName, initialWorld } from "../../machines/world.ts";
 import { CHECK, DEADLINE, DECISIONS, found, ID, WEAKENING } from "./samples.ts";
 

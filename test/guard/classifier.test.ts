@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are shell expansions
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { judgeCommand, judgeFile, withholdSecrets } from "../../machines/rules/guard/index.ts";
+import { judgeCommand, judgeFile, withholdSecrets } from "../../effects/guard/rules/index.ts";
 import { COMMAND_SETS, labelledCommands, PLACE } from "../../scripts/bench/guard.ts";
 
 // Commands in this file and in commands/ are text for the classifier. None is ever run.

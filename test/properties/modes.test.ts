@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { parse } from "unbash";
 import { expect, test } from "vitest";
+import { judgeCommand } from "../../effects/guard/rules/index.ts";
 import { parseKey, parseStep, quoted } from "../../machines/rules/computer.ts";
-import { judgeCommand } from "../../machines/rules/guard/index.ts";
 import { planPath, stepsOf, titleOf } from "../../machines/rules/plan-text.ts";
 import { visible } from "../../machines/rules/visible.ts";
 import { attempt, runs, soup } from "./runs.ts";

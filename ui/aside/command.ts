@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { App } from "../../effects/api.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
-import type { App } from "../../persistence/app.ts";
 import type { Chat, Exchange } from "../../persistence/chats.ts";
 import { setExitCode } from "../exit-code.ts";
 import { showPanel } from "../show-panel.ts";

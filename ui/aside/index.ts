@@ -1,4 +1,4 @@
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 import type { AsideServices, ChatName } from "../../persistence/chats.ts";
 import { showQueue } from "./queue.ts";
 

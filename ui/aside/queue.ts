@@ -1,9 +1,9 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
+import type { App } from "../../effects/api.ts";
 import { waitingIn } from "../../machines/aside/status.ts";
 import { plural } from "../../machines/rules/format.ts";
 import type { World } from "../../machines/world.ts";
-import type { App } from "../../persistence/app.ts";
 import { oneLine } from "../text.ts";
 
 const WIDGET = "statecraft-queue";

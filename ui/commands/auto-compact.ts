@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 import { piCompaction } from "../../persistence/pi-settings.ts";
 
 export function registerAutoCompactCommand({ pi, settings, command, notify, statusSection }: App): void {

@@ -1,8 +1,8 @@
 import { calculateCost, type Usage } from "@earendil-works/pi-ai";
 import type { CacheWarmingDecisionEvent, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { App } from "../../effects/api.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { formatCost, formatDuration } from "../../machines/rules/format.ts";
-import type { App } from "../../persistence/app.ts";
 import { readJsonObject, updateJsonObject } from "../../persistence/files.ts";
 import { projectFile } from "../../persistence/project-store.ts";
 

@@ -1,6 +1,6 @@
 import type { ExtensionAPI, SlashCommandInfo, SourceInfo } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteProvider } from "@earendil-works/pi-tui";
-import type { Command, Copy } from "../../persistence/app.ts";
+import type { Command, Copy } from "../../effects/api.ts";
 import { packageRoot } from "../../persistence/resources.ts";
 import { notify } from "../notify.ts";
 

@@ -1,6 +1,6 @@
 import type { Api, AssistantMessage, Model } from "@earendil-works/pi-ai";
 import { calculateCost } from "@earendil-works/pi-ai";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 import { isObject } from "../../persistence/files.ts";
 
 // It costs more, so it is never saved: it lives as long as the process, through reloads and new sessions.

@@ -1,5 +1,5 @@
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
-import type { Command } from "../../persistence/app.ts";
+import type { Command } from "../../effects/api.ts";
 
 /** Everything that may follow `/name`, its subcommands' words included. */
 function phrasesOf(commands: ReadonlyMap<string, Command>, name: string): [phrase: string, description: string][] {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { App } from "../../effects/api.ts";
 import { refusalOf } from "../../machines/admission.ts";
-import type { App } from "../../persistence/app.ts";
 import { keysOf } from "../../persistence/settings/keys.ts";
 
 export function registerGoOnCommands(

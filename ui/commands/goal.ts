@@ -1,4 +1,5 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { App, GivenCheck, GoalServices } from "../../effects/api.ts";
 import { refusalOf } from "../../machines/admission.ts";
 import { type Check, nameOf } from "../../machines/goal/checks.ts";
 import { DEFAULT_TURNS, NO_GOAL, type Terms } from "../../machines/goal/context.ts";
@@ -6,7 +7,6 @@ import type { GoalChanges } from "../../machines/goal/events.ts";
 import { clip } from "../../machines/rules/format.ts";
 import { type GoalOptions, parseGoalOptions } from "../../machines/rules/goal-options.ts";
 import type { Unstamped } from "../../machines/world.ts";
-import type { App, GivenCheck, GoalServices } from "../../persistence/app.ts";
 import { onEscape } from "../escape.ts";
 import { setExitCode } from "../exit-code.ts";
 import { verdictText } from "../goal/outcome.ts";

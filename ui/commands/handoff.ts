@@ -1,5 +1,5 @@
+import type { App } from "../../effects/api.ts";
 import { anyHas } from "../../machines/world.ts";
-import type { App } from "../../persistence/app.ts";
 
 const MAX_FOCUS = 4000;
 

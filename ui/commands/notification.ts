@@ -1,4 +1,4 @@
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 
 export function registerNotification(app: App): void {
   app.command("notification", {

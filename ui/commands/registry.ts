@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { App, Command } from "../../effects/api.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
-import type { App, Command } from "../../persistence/app.ts";
 import { setExitCode } from "../exit-code.ts";
 import { notify } from "../notify.ts";
 import { hideStaleAnswer } from "../stale-answer.ts";

@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { App } from "../../effects/api.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
-import type { App } from "../../persistence/app.ts";
 import type { EffectiveSetting } from "../../persistence/settings/store.ts";
 import { showPanel } from "../show-panel.ts";
 import { describeSetting, editableValue, parseValue, showValue } from "./setting-text.ts";

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 
 export function registerStatecraftCommand(app: App): void {
   const { settings } = app;

@@ -1,4 +1,4 @@
-import type { App, StatusSection } from "../../persistence/app.ts";
+import type { App, StatusSection } from "../../effects/api.ts";
 import { setExitCode } from "../exit-code.ts";
 import { goalSummary } from "../goal/describe.ts";
 

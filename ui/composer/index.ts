@@ -1,6 +1,6 @@
 import { contentText } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { Composer, HISTORY_LENGTH, type Memory } from "./editor.ts";
 import { imagesIn } from "./images.ts";

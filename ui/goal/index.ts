@@ -1,5 +1,5 @@
+import type { App, Handlers } from "../../effects/api.ts";
 import { burstReasonOf } from "../../machines/burst/reason.ts";
-import type { App, Handlers } from "../../persistence/app.ts";
 import { setExitCode } from "../exit-code.ts";
 import { outcomeText } from "./outcome.ts";
 import { termsText } from "./terms.ts";

@@ -1,8 +1,8 @@
 import { contentText } from "@earendil-works/pi-ai";
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
+import type { App } from "../../effects/api.ts";
 import { type Decision, REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
 import { CUE_TYPE } from "../../machines/effects.ts";
-import type { App } from "../../persistence/app.ts";
 import { still } from "../components/cached.ts";
 import { renderCard, renderRule } from "../components/report-row.ts";
 

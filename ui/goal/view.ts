@@ -1,10 +1,10 @@
 import type { ExtensionCommandContext, Theme } from "@earendil-works/pi-coding-agent";
 import { matchesKey, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import type { App, GoalServices } from "../../effects/api.ts";
 import type { Changes } from "../../machines/goal/checks.ts";
 import { formatClock, formatDuration } from "../../machines/rules/format.ts";
 import { statusOf } from "../../machines/status.ts";
 import type { World } from "../../machines/world.ts";
-import type { App, GoalServices } from "../../persistence/app.ts";
 import { type Fact, renderFacts } from "../components/facts.ts";
 import { memo } from "../components/memo.ts";
 import type { Hint, Panel } from "../components/panel.ts";

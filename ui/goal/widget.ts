@@ -1,5 +1,5 @@
 import type { Editor, TUI } from "@earendil-works/pi-tui";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 import { cached } from "../components/cached.ts";
 import { renderWorkLine, type WorkLine } from "../components/work-line.ts";
 import { onEscape } from "../escape.ts";

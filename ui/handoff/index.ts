@@ -1,4 +1,4 @@
-import type { Handlers } from "../../persistence/app.ts";
+import type { Handlers } from "../../effects/api.ts";
 import { review } from "./review.ts";
 
 export function handoffScreens(): Handlers<"reviewHandoff"> {

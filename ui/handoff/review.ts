@@ -1,9 +1,9 @@
 import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import { getMarkdownTheme } from "@earendil-works/pi-coding-agent";
 import { Markdown, matchesKey } from "@earendil-works/pi-tui";
+import type { Scope } from "../../effects/api.ts";
 import { formatCost, formatTokens, plural } from "../../machines/rules/format.ts";
 import type { World } from "../../machines/world.ts";
-import type { Scope } from "../../persistence/app.ts";
 import { type Fact, renderFacts } from "../components/facts.ts";
 import { memo } from "../components/memo.ts";
 import type { Hint, Panel } from "../components/panel.ts";

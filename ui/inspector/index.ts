@@ -1,4 +1,4 @@
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 import type { Served } from "./server.ts";
 
 export function registerInspector(app: App): void {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Workflows } from "../../persistence/app.ts";
+import type { Workflows } from "../../effects/api.ts";
 import { chartsOf } from "../../persistence/record.ts";
 import { replay } from "./history.ts";
 import { type Served, serve } from "./server.ts";

@@ -1,6 +1,6 @@
 import { parseArgs } from "@earendil-works/pi-coding-agent";
+import type { App } from "../../effects/api.ts";
 import { isGoalUnderWay } from "../../machines/admission.ts";
-import type { App } from "../../persistence/app.ts";
 import type { PlanServices } from "../../persistence/modes.ts";
 import { sendAsUser } from "./send.ts";
 

@@ -1,6 +1,6 @@
+import type { App, Handlers } from "../../effects/api.ts";
 import { titleOf } from "../../machines/rules/plan-text.ts";
 import type { World } from "../../machines/world.ts";
-import type { App, Handlers } from "../../persistence/app.ts";
 import type { PlanServices } from "../../persistence/modes.ts";
 import { briefLook } from "../components/tool-look.ts";
 import { registerPlanCommand } from "./command.ts";

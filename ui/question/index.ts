@@ -1,7 +1,7 @@
 import { contentText } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { oneLine, plain } from "../text.ts";
 import { type Answer, type Details, Parameters, type Question, readQuestion, resultOf } from "./question.ts";

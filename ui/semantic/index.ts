@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { App, Handlers } from "../../effects/api.ts";
 import { visible } from "../../machines/rules/visible.ts";
 import { anyHas } from "../../machines/world.ts";
-import type { App, Handlers } from "../../persistence/app.ts";
 import type { SemanticServices } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { briefLook } from "../components/tool-look.ts";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 import { oneLine } from "../text.ts";
 import type { Requests } from "./ending.ts";
 

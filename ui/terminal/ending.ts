@@ -1,10 +1,10 @@
 import { type AssistantMessage, isContextOverflow, isRetryableAssistantError } from "@earendil-works/pi-ai";
+import type { App } from "../../effects/api.ts";
+import { endedInRetryDelay } from "../../effects/pi/retry-delay.ts";
 import { accountOf, providerOf } from "../../machines/rules/account-ids.ts";
 import { needsLogin } from "../../machines/rules/provider-error.ts";
 import { isUnattended } from "../../machines/status.ts";
-import type { App } from "../../persistence/app.ts";
 import type { Receipt } from "../../persistence/receipt.ts";
-import { endedInRetryDelay } from "../../persistence/retry-delay.ts";
 
 /** How the latest request came out. Receipts, the title and the bell all go by it. */
 export interface Ending {

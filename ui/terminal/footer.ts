@@ -1,5 +1,5 @@
 import type { ExtensionContext, ReadonlyFooterDataProvider } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 import type { Ledger } from "../../persistence/ledger.ts";
 import { isFast } from "../commands/codex-fast.ts";
 import { cached } from "../components/cached.ts";

@@ -1,4 +1,4 @@
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 import { Ledger } from "../../persistence/ledger.ts";
 import { registerCacheWarming } from "../commands/cache-warming.ts";
 import { registerCodexFast } from "../commands/codex-fast.ts";

@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Check } from "typebox/value";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
+import { compareSnapshots, type FileChange, isInGit, takeSnapshot } from "../../effects/workspace/snapshots/index.ts";
 import type { Ledger, Totals } from "../../persistence/ledger.ts";
 import { MOST_LISTED, RECEIPT_ENTRY, type Receipt, ReceiptSchema } from "../../persistence/receipt.ts";
-import { compareSnapshots, type FileChange, isInGit, takeSnapshot } from "../../persistence/snapshots/index.ts";
 import { still } from "../components/cached.ts";
 import { renderReceipt } from "../components/receipt.ts";
 import type { Ending, Requests } from "./ending.ts";

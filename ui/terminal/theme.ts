@@ -1,6 +1,6 @@
 import { type ExtensionContext, parseArgs, Theme, type ThemeToken } from "@earendil-works/pi-coding-agent";
 import type { TUI } from "@earendil-works/pi-tui";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../../effects/api.ts";
 
 /** Each has a twin named `<name>-light`. */
 type OurTheme = "statecraft" | "plan";

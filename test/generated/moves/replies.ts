@@ -1,4 +1,4 @@
-import { BRAKES } from "../../../machines/turn/tally.ts";
+import { BRAKES } from "../../../machines/run/tally.ts";
 import { call, report, together } from "../../../scripts/scripted/script.ts";
 import { FULL_TOKENS, HEAVY, LIGHT, NOTHING_SPENT } from "../scene.ts";
 import { always, answer, series } from "./build.ts";

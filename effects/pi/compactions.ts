@@ -5,12 +5,12 @@ import {
   type SessionBeforeCompactEvent,
 } from "@earendil-works/pi-coding-agent";
 import type { CompactionEnd } from "../../machines/compaction/chart.ts";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
-import type { RunListener } from "../listeners/run.ts";
+import { listsOf } from "../compaction/files.ts";
 import { delay } from "../scope.ts";
-import { spent } from "../usage.ts";
-import { listsOf } from "./files.ts";
+import type { RunListener } from "./runs.ts";
+import { spent } from "./usage.ts";
 
 /** The TUI sends what was typed during `/compact` just after it ends, and that goes before any automatic turn. */
 const TYPED_INPUT_MS = 100;

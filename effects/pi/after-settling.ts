@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { App } from "../persistence/app.ts";
+import type { App } from "../api.ts";
 
 const COMMAND = "statecraft --settled";
 

@@ -1,6 +1,6 @@
 // Tools that run several package scripts.
 
-import { resolvePath } from "../guard/paths.ts";
+import { resolvePath } from "../../guard/rules/paths.ts";
 import { asObject, asStrings } from "./json.ts";
 import { Options } from "./options.ts";
 import { followPackageScript, scriptNames } from "./packages.ts";

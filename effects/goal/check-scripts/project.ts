@@ -1,6 +1,6 @@
 // The files that a check may run, and the list of those that it does.
 
-import { resolvePath } from "../guard/paths.ts";
+import { resolvePath } from "../../guard/rules/paths.ts";
 import { type JsonObject, parseObject } from "./json.ts";
 
 /** Paths are absolute, as `resolvePath` spells them. */

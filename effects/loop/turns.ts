@@ -2,9 +2,9 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { CUE_TYPE } from "../../machines/effects.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import type { Effects } from "../../machines/world.ts";
-import type { App, Handlers } from "../../persistence/app.ts";
 import { spoken } from "../../persistence/resources.ts";
-import type { RunListener } from "../listeners/run.ts";
+import type { App, Handlers } from "../api.ts";
+import type { RunListener } from "../pi/runs.ts";
 import { delay } from "../scope.ts";
 
 const POLL_MS = 50;

@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { newestFirst } from "./restore.ts";
+import { newestFirst } from "../../persistence/restore.ts";
 
 /** Esc in Pi's retry delay is not reported as an abort. Its sign is that the failed attempt was just hidden. */
 export function endedInRetryDelay(ctx: ExtensionContext): boolean {

@@ -1,8 +1,8 @@
 // Which programs start a project's own scripts.
 
-import { byName, Call } from "../guard/call.ts";
-import { resolvePath } from "../guard/paths.ts";
-import { peel } from "../guard/wrappers.ts";
+import { byName, Call } from "../../guard/rules/call.ts";
+import { resolvePath } from "../../guard/rules/paths.ts";
+import { peel } from "../../guard/rules/wrappers.ts";
 import { followInterpreter, followProgramFile, followShell, followSourced } from "./files.ts";
 import { followJust } from "./just.ts";
 import { followMake } from "./make.ts";

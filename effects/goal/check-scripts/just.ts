@@ -1,4 +1,4 @@
-import { resolvePath } from "../guard/paths.ts";
+import { resolvePath } from "../../guard/rules/paths.ts";
 import { Options } from "./options.ts";
 import { type Project, parentOf } from "./project.ts";
 import { type Dialect, define, emptyBook, followRecipes, type Recipe, type RecipeBook } from "./recipes.ts";

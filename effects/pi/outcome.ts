@@ -1,8 +1,8 @@
 import { type AssistantMessage, isContextOverflow, isRetryableAssistantError } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { classifyFailure } from "../../machines/rules/provider-error.ts";
-import type { RunOutcome } from "../../machines/turn/chart.ts";
-import { endedInRetryDelay } from "../../persistence/retry-delay.ts";
+import type { RunOutcome } from "../../machines/run/chart.ts";
+import { endedInRetryDelay } from "./retry-delay.ts";
 
 /** Providers split an answer anywhere, even inside a word, but a finished sentence stays apart from the next. */
 function textOf({ content }: AssistantMessage): string {

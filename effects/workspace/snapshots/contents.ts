@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
-import { resolvePath, secretRule } from "../../machines/rules/guard/paths.ts";
+import { resolvePath, secretRule } from "../../guard/rules/paths.ts";
 import { contentOf, modeOf, standInId, statOf } from "./disk.ts";
 import { HUGE_BYTES, keepWithin, LARGE_BYTES, MOST_COPIED_BYTES } from "./limits.ts";
 import type { Listing } from "./listing.ts";

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { devNull } from "node:os";
 import { delimiter, join } from "node:path";
+import { projectFile } from "../../../persistence/project-store.ts";
 import { openRepository, runGit } from "../git.ts";
-import { projectFile } from "../project-store.ts";
 import { formatId, type SnapshotId } from "./id.ts";
 
 const WEEK_MS = 7 * 24 * 3600_000;

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { anyHas, type World } from "../machines/world.ts";
-import type { Workflows } from "../persistence/app.ts";
+import { anyHas, type World } from "../../machines/world.ts";
+import type { Workflows } from "../api.ts";
 
 export interface KeepAlive {
   /** Wraps each command. Without a UI it returns only when the work that it started has come to rest. */

@@ -1,7 +1,7 @@
 // The scripts of a package.json, as npm, pnpm, Yarn and Bun run them.
 
-import { resolvePath } from "../guard/paths.ts";
-import { isForeign } from "../test-files.ts";
+import { isForeign } from "../../../machines/rules/test-files.ts";
+import { resolvePath } from "../../guard/rules/paths.ts";
 import { asObject, asStrings } from "./json.ts";
 import { Options } from "./options.ts";
 import { type Project, parentOf } from "./project.ts";

@@ -1,7 +1,7 @@
 import { type Assignment, type Command, forEachChild, parse, type SyntaxNode } from "unbash";
-import { UNKNOWN } from "../guard/marks.ts";
-import { resolvePath } from "../guard/paths.ts";
-import { asList, expand, fields, type Scope } from "../guard/words.ts";
+import { UNKNOWN } from "../../guard/rules/marks.ts";
+import { resolvePath } from "../../guard/rules/paths.ts";
+import { asList, expand, fields, type Scope } from "../../guard/rules/words.ts";
 import { followProgram } from "./programs.ts";
 import type { Project } from "./project.ts";
 

@@ -1,9 +1,9 @@
 import { contentText } from "@earendil-works/pi-ai";
-import { msLeft } from "../machines/goal/limits.ts";
-import { anyHas } from "../machines/world.ts";
-import type { App } from "../persistence/app.ts";
-import { modelText } from "../persistence/resources.ts";
-import { isShell } from "./guard/confirm.ts";
+import { msLeft } from "../../machines/goal/limits.ts";
+import { anyHas } from "../../machines/world.ts";
+import { modelText } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
+import { isShell } from "../guard/confirm.ts";
 
 /** However little of `--time` is left, an ordinary command gets to finish. */
 const LEAST_SECONDS = 60;

@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { newestFirst } from "../persistence/restore.ts";
+import { newestFirst } from "../../persistence/restore.ts";
 
 /** The tools that the model's latest response called. */
 export function toolsCalled(ctx: ExtensionContext): string[] {

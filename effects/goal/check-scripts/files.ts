@@ -1,7 +1,7 @@
 // Scripts that are whole files: shell scripts, and what an interpreter is given.
 
-import { resolvePath } from "../guard/paths.ts";
-import { isForeign, isTestFile } from "../test-files.ts";
+import { isForeign, isTestFile } from "../../../machines/rules/test-files.ts";
+import { resolvePath } from "../../guard/rules/paths.ts";
 import { Options } from "./options.ts";
 import { followPackageScript } from "./packages.ts";
 import { type Project, parentOf } from "./project.ts";

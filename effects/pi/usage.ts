@@ -1,6 +1,6 @@
 import type { Usage } from "@earendil-works/pi-ai";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { Unstamped } from "../machines/world.ts";
+import type { Unstamped } from "../../machines/world.ts";
 
 /** What a request counts against a goal's budgets. Cache writes are input that was not cached. */
 export function spent({ input, cacheWrite, output, cost }: Usage, answered = false): Unstamped {

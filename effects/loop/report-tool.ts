@@ -1,9 +1,9 @@
 import { Decision, flawOf, REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
 import type { Say } from "../../machines/effects.ts";
 import { refusalText } from "../../machines/goal/refusal.ts";
-import type { App, Handlers } from "../../persistence/app.ts";
 import { modelText, spoken } from "../../persistence/resources.ts";
-import { toolsCalled } from "../response.ts";
+import type { App, Handlers } from "../api.ts";
+import { toolsCalled } from "../pi/response.ts";
 
 /** Some providers fill every optional field with null, and models give a single check without a list. */
 function tidied(args: unknown): Decision {

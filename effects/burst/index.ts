@@ -1,7 +1,7 @@
-import { CUE_TYPE } from "../machines/effects.ts";
-import type { App } from "../persistence/app.ts";
-import { modelText } from "../persistence/resources.ts";
-import type { Briefing } from "./briefing.ts";
+import { CUE_TYPE } from "../../machines/effects.ts";
+import { modelText } from "../../persistence/resources.ts";
+import type { App } from "../api.ts";
+import type { Briefing } from "../briefing.ts";
 
 /** Briefs the model for each burst. Returns the single nudge, which is the user's own request and needs no chart. */
 export function goOnEffects({ pi }: App, briefing: Briefing): { nudge(): void } {

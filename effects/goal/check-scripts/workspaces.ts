@@ -1,4 +1,4 @@
-import { baseName, resolvePath } from "../guard/paths.ts";
+import { baseName, resolvePath } from "../../guard/rules/paths.ts";
 import { asObject, asStrings, type JsonObject } from "./json.ts";
 import { matchesGlob, type Project, parentOf } from "./project.ts";
 

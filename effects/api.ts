@@ -9,7 +9,7 @@ import type { Changes, Check, Examination } from "../machines/goal/checks.ts";
 import type { Goal, GoalSpec, Limits, Terms } from "../machines/goal/context.ts";
 import type { Status } from "../machines/status.ts";
 import type { Effect, Effects, Unstamped, World, WorldEvent } from "../machines/world.ts";
-import type { SettingsStore } from "./settings/store.ts";
+import type { SettingsStore } from "../persistence/settings/store.ts";
 
 // What extension.ts hands to `effects` and `ui`. The types live here because neither may import the other.
 

@@ -3,7 +3,7 @@ import { contentText } from "@earendil-works/pi-ai";
 import { REPORT_TOOL } from "../../machines/decision.ts";
 import { clip } from "../../machines/rules/format.ts";
 import { anyHas } from "../../machines/world.ts";
-import type { App } from "../../persistence/app.ts";
+import type { App } from "../api.ts";
 
 const QUICK_MS = 1000;
 /** A command that names `sleep` is a poll if it really paused. */

@@ -1,8 +1,8 @@
 import { type AssistantMessage, contentText } from "@earendil-works/pi-ai";
 import { REPORT_TOOL } from "../../machines/decision.ts";
-import type { App } from "../../persistence/app.ts";
-import { spent } from "../usage.ts";
+import type { App } from "../api.ts";
 import { outcomeOf } from "./outcome.ts";
+import { spent } from "./usage.ts";
 
 export interface RunListener {
   /** Marks the next user message with this text as ours, so that it is not taken for steering. */
