@@ -133,7 +133,7 @@ export function createBriefing({ pi, workflows }: App): Briefing {
   }
 
   function syncRun(ctx: ExtensionContext): void {
-    if (workflows.world().turn.matches("running")) sync(ctx);
+    if (workflows.world().run.matches("running")) sync(ctx);
   }
 
   workflows.subscribe((_ctx, { event }) => {

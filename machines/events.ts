@@ -41,7 +41,7 @@ type HostEvent =
   | { type: "dialog.opened"; question: string }
   | { type: "dialog.closed" };
 
-/** Told by the turn chart and the orchestrator. */
+/** Told by the run chart and the orchestrator. */
 type TurnNews =
   /** The turn starts a new run, follows in the same run through the report's result, or needs only an idle Pi. */
   | { type: "turn.granted"; to: Asker; via: "run" | "result" | "idle" }

@@ -80,10 +80,10 @@ function grant(next: Step, { at, userWaiting = false }: WorldEvent, advance: Adv
   const { world } = next;
   const asker = anyHas(world, "holds-turns") ? undefined : PRIORITY.find((name) => world[name].hasTag("wants-turn"));
 
-  if (world.turn.matches("idle")) {
+  if (world.run.matches("idle")) {
     if (asker)
       deliver(next, { type: "turn.granted", to: asker, via: asker === "handoff" ? "idle" : "run", at }, advance);
-  } else if (world.turn.matches({ running: "deciding" }) && !anyHas(world, "in-turn")) {
+  } else if (world.run.matches({ running: "deciding" }) && !anyHas(world, "in-turn")) {
     // The cheapest next turn is the report's own result, but queued follow-ups would starve behind it.
     const follows = asker && !userWaiting && world[asker].hasTag("can-follow");
     const yielding = userWaiting && isWorking(world);
@@ -92,7 +92,7 @@ function grant(next: Step, { at, userWaiting = false }: WorldEvent, advance: Adv
       follows ? { type: "turn.granted", to: asker, via: "result", at } : { type: "turn.withheld", yielding, at },
       advance,
     );
-  } else if (world.turn.matches({ running: "yielding" }) && !isWorking(world)) {
+  } else if (world.run.matches({ running: "yielding" }) && !isWorking(world)) {
     deliver(next, { type: "run.orphaned", at }, advance);
   }
 }

@@ -8,11 +8,11 @@ import { goalChart } from "./goal/chart.ts";
 import type { GoalEffects } from "./goal/events.ts";
 import { type HandoffEffects, handoffChart } from "./handoff/chart.ts";
 import { type PlanEffects, planChart } from "./plan/chart.ts";
-import { type TurnEffects, turnChart } from "./run/chart.ts";
+import { type RunEffects, runChart } from "./run/chart.ts";
 import { type SemanticEffects, semanticChart } from "./semantic/chart.ts";
 
 export const charts = {
-  turn: turnChart,
+  run: runChart,
   goal: goalChart,
   burst: burstChart,
   plan: planChart,
@@ -34,7 +34,7 @@ export type Unstamped<Event = WorldEvent> = Event extends unknown ? Omit<Event, 
 
 /** Each effect's params, by name. */
 export type Effects = Omit<SharedEffects, "tell"> &
-  TurnEffects &
+  RunEffects &
   GoalEffects &
   PlanEffects &
   HandoffEffects &

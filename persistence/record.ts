@@ -12,7 +12,7 @@ import { type ChartName, chartNames, charts, initialWorld, type World } from "..
 
 // The saved form of the charts: each one's state by name, beside its context. Never XState's own snapshot.
 
-type SavedChart = Exclude<ChartName, "turn">;
+type SavedChart = Exclude<ChartName, "run">;
 
 const CONTEXTS: Record<SavedChart, TSchema> = {
   goal: Goal,

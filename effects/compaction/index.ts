@@ -48,7 +48,7 @@ export function compactionEffects(
   async function onBoundary(event: TurnEndEvent, ctx: ExtensionContext) {
     const { fresh, pi: piThreshold, keepRecentTokens } = thresholdsOf(app, ctx);
     const goesOn = event.outcome === "completed" && !ctx.signal?.aborted;
-    const ending = workflows.world().turn.matches({ running: "closing" });
+    const ending = workflows.world().run.matches({ running: "closing" });
     // Past Pi's own threshold it is about to compact, and two of us would pay twice.
     const ours = goesOn && !ending && tokens <= piThreshold && !event.entries.some(({ type }) => type === "compaction");
     const boundary: typeof open = {

@@ -31,12 +31,12 @@ export function createKeepAlive(pi: ExtensionAPI, workflows: Workflows, afterSet
 
   // For work that a plain prompt set going, such as the reply to a goal's question.
   pi.on("agent_settled", async ({ aborted }, ctx) => {
-    if (ctx.hasUI || commandIsWaiting || (aborted && !workflows.world().turn.matches("idle"))) return;
+    if (ctx.hasUI || commandIsWaiting || (aborted && !workflows.world().run.matches("idle"))) return;
     // Pi starts the next run, or the next session, only once this handler has returned.
     await until(
       (world) =>
         !anyHas(world, "busy") ||
-        world.turn.matches("starting") ||
+        world.run.matches("starting") ||
         world.handoff.matches({ underWay: { moving: "opening" } }),
     );
   });
@@ -46,7 +46,7 @@ export function createKeepAlive(pi: ExtensionAPI, workflows: Workflows, afterSet
     async around(run, ctx) {
       const headless = !ctx.hasUI;
       // An abort is explained on the next tick, and a command should see the result.
-      const running = workflows.world().turn.matches("running") && ctx.isIdle() ? setImmediate().then(run) : run();
+      const running = workflows.world().run.matches("running") && ctx.isIdle() ? setImmediate().then(run) : run();
       commands.add(running);
       await running.finally(() => commands.delete(running));
       if (!headless || commandIsWaiting) return;

@@ -38,7 +38,7 @@ export function listenToRuns({ pi, workflows, settings }: App): RunListener {
   pi.on("message_end", ({ message }) => {
     if (message.role === "user") {
       const text = contentText(message.content);
-      const late = workflows.world().turn.matches("stopping");
+      const late = workflows.world().run.matches("stopping");
       if (own === undefined || !text.includes(own)) workflows.send({ type: "user.message", text, late });
       else own = undefined;
     } else if (message.role === "assistant") {
@@ -49,7 +49,7 @@ export function listenToRuns({ pi, workflows, settings }: App): RunListener {
 
   pi.on("agent_settled", ({ aborted }, ctx) => {
     own = undefined;
-    if (!aborted || workflows.world().turn.matches("stopping")) {
+    if (!aborted || workflows.world().run.matches("stopping")) {
       settling = true;
       workflows.send({ type: "run.settled", outcome: outcomeOf(last, ctx, settings.current.goal.retryDelaysSeconds) });
       settling = false;

@@ -8,7 +8,7 @@ import { BRAKES, type Brakes, countCall, isRepeat, NO_TALLY, type Tally, type To
 export type RunOutcome =
   { how: "completed"; text: string } | { how: "failed"; failure: Failure } | { how: "aborted" } | { how: "compacting" };
 
-type TurnEvent = Heard<
+type RunEvent = Heard<
   | { type: "pi.ready" }
   | { type: "run.unstarted"; failure: Failure }
   | { type: "run.settled"; outcome: RunOutcome }
@@ -22,24 +22,24 @@ type TurnEvent = Heard<
   | { type: "turn.withheld"; yielding: boolean }
 >;
 
-export interface TurnEffects {
+export interface RunEffects {
   /** Lets the report tool return. */
   release: { terminate: boolean };
   abortRun: undefined;
 }
 
-type Turn = { brakes: Brakes; tally: Tally; alone: boolean };
+type Run = { brakes: Brakes; tally: Tally; alone: boolean };
 
-const update = updater<Turn, TurnEvent>();
+const update = updater<Run, RunEvent>();
 const goOn = { type: "release", params: { terminate: false } } as const;
 const terminate = { type: "release", params: { terminate: true } } as const;
 const secondReport = { actions: [{ type: "answer", params: { text: "turn#already-decided" } }, goOn] } as const;
 /** The turn was over when `/compact` aborted the run. */
-const nothingInterrupted = { guard: { type: "ended", params: "compacting" }, target: "#turn.idle" } as const;
+const nothingInterrupted = { guard: { type: "ended", params: "compacting" }, target: "#run.idle" } as const;
 
 /** Mirrors Pi's run, and turns its raw events into news for the workflows. It is never saved. */
-export const turnChart = setup({
-  types: { context: {} as Turn, events: {} as TurnEvent },
+export const runChart = setup({
+  types: { context: {} as Run, events: {} as RunEvent },
   guards: {
     startsRun: ({ event }) => narrow(event, "turn.granted").via === "run",
     ended: ({ event }, how: RunOutcome["how"]) => narrow(event, "run.settled").outcome.how === how,
@@ -53,15 +53,15 @@ export const turnChart = setup({
     yields: ({ event }) => narrow(event, "turn.withheld").yielding,
   },
   actions: {
-    ...declareEffects<TurnEffects>("release", "abortRun"),
-    resetTally: update((turn) => Object.assign(turn, { tally: NO_TALLY })),
-    countRequest: update((turn) => turn.tally.requests++),
-    countCall: update((turn, event) => countCall(turn.tally, narrow(event, "tool.done"))),
-    countFailedReport: update((turn) => turn.tally.failedReports++),
-    noteCompany: update((turn, event) => Object.assign(turn, { alone: narrow(event, "report").alone })),
+    ...declareEffects<RunEffects>("release", "abortRun"),
+    resetTally: update((run) => Object.assign(run, { tally: NO_TALLY })),
+    countRequest: update((run) => run.tally.requests++),
+    countCall: update((run, event) => countCall(run.tally, narrow(event, "tool.done"))),
+    countFailedReport: update((run) => run.tally.failedReports++),
+    noteCompany: update((run, event) => Object.assign(run, { alone: narrow(event, "report").alone })),
   },
 }).createMachine({
-  id: "turn",
+  id: "run",
   context: { brakes: BRAKES, tally: NO_TALLY, alone: true },
   initial: "opening",
   on: { "work.started": { actions: "resetTally" } },
@@ -89,11 +89,11 @@ export const turnChart = setup({
       states: {
         wanted: {
           description: "It is still wanted.",
-          on: { "run.started": "#turn.running", "run.orphaned": "unwanted" },
+          on: { "run.started": "#run.running", "run.orphaned": "unwanted" },
         },
         unwanted: {
           description: "Its workflow has stopped, but a sent message cannot be taken back.",
-          on: { "run.started": "#turn.stopping" },
+          on: { "run.started": "#run.stopping" },
         },
       },
     },
@@ -163,7 +163,7 @@ export const turnChart = setup({
         working: {
           description: "The model is answering or using tools.",
           on: {
-            "run.orphaned": "#turn.stopping",
+            "run.orphaned": "#run.stopping",
             "tool.done": [
               {
                 guard: "looping",
@@ -210,14 +210,14 @@ export const turnChart = setup({
             "turn.withheld": [
               { guard: "canEndQuietly", target: "closing", actions: terminate },
               { guard: "yields", target: "yielding", actions: terminate },
-              { target: "#turn.stopping", actions: terminate },
+              { target: "#run.stopping", actions: terminate },
             ],
           },
         },
         continuing: {
           description: "The report's result carries the run into the next turn.",
           on: {
-            "run.orphaned": "#turn.stopping",
+            "run.orphaned": "#run.stopping",
             "tool.done": { actions: "countCall" },
             report: secondReport,
           },
@@ -227,8 +227,8 @@ export const turnChart = setup({
           on: {
             "report.unclaimed": secondReport,
             "run.settled": nothingInterrupted,
-            "run.orphaned": "#turn.stopping",
-            "work.started": { target: "#turn.stopping", actions: "resetTally" },
+            "run.orphaned": "#run.stopping",
+            "work.started": { target: "#run.stopping", actions: "resetTally" },
           },
         },
         closing: {

@@ -108,7 +108,7 @@ export function throughFile(chart: ChartName, after: AnyMachineSnapshot, before:
 }
 
 export function checkSaving({ chart, before, after }: ChartStep): Flaw | undefined {
-  if (chart === "turn") return;
+  if (chart === "run") return;
   try {
     const { value, context } = throughFile(chart, after, before);
     if (!isDeepStrictEqual([value, context], [after.value, after.context])) throw new Error("it comes back changed");

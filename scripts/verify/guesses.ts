@@ -85,8 +85,8 @@ function goalGuesses(goal: AnyMachineSnapshot): Guess[] {
 const [FIRST, SECOND] = [ID, "next"].map((id) => ({ id, message: { title: "", text: "" } }));
 
 const ABSTRACTIONS: Record<ChartName, Abstraction> = {
-  turn: {
-    keep: (turn) => ({ alone: turn.context.alone || !turn.matches({ running: "deciding" }) }),
+  run: {
+    keep: (run) => ({ alone: run.context.alone || !run.matches({ running: "deciding" }) }),
     guess: () => [TALLIES],
   },
   goal: {

@@ -13,10 +13,10 @@ const all = (names: SampleName[], host?: Partial<Host>, extra?: Partial<Move>): 
   names.map((name) => [name, host, extra]);
 
 const COMMANDS = namesIn(sample, /^\/(goal|go-on|handoff|plan|semantic)|promotes|cancels the handoff/);
-const RESTORES = namesIn(SAMPLES.turn, /^(restart|\/reload|\/tree|\/fork)/);
-const REQUESTS = namesIn(SAMPLES.turn, /^a request starts/);
-const REPORTS = namesIn(SAMPLES.turn, /^the model reports/);
-const ENDINGS = namesIn(SAMPLES.turn, /^the (model (answers|says|asks)|provider)/);
+const RESTORES = namesIn(SAMPLES.run, /^(restart|\/reload|\/tree|\/fork)/);
+const REQUESTS = namesIn(SAMPLES.run, /^a request starts/);
+const REPORTS = namesIn(SAMPLES.run, /^the model reports/);
+const ENDINGS = namesIn(SAMPLES.run, /^the (model (answers|says|asks)|provider)/);
 const INTENTS = namesIn(SAMPLES.semantic, /^(an intent|the model)/);
 const MEASURES: SampleName[] = ["the context is full", "the context has room"];
 const COMPACTION_ENDS: SampleName[] = ["Pi has compacted", "Pi's compaction fails", "Esc cancels Pi's compaction"];

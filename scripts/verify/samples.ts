@@ -64,7 +64,7 @@ const restored = (cause: RestoreCause, autoResume = false, targetMissing = false
 
 /** By the chart that each concerns most, and then by what it stands for. */
 export const SAMPLES = {
-  turn: {
+  run: {
     "Pi is ready": { type: "pi.ready" },
     "a run starts": { type: "run.started" },
     "the run never starts": { type: "run.unstarted", failure: lasting },

@@ -33,7 +33,7 @@ export interface Seen {
   granted: Asker | undefined;
   saved: boolean;
   refused: boolean;
-  /** `recorded` leaves out the turn chart, which is never saved. */
+  /** `recorded` leaves out the run chart, which is never saved. */
   changed: boolean;
   recorded: boolean;
   atLimit: boolean;
@@ -141,7 +141,7 @@ export class Worlds {
         const result = results[(results.length > 1 && forks[fork - 1]?.taken) || 0] as Result;
         if (heard.type === "turn.granted") granted = heard.to;
         changed ||= result.changed;
-        recorded ||= result.changed && chart !== "turn";
+        recorded ||= result.changed && chart !== "run";
         atLimit ||= result.atLimit;
         flaw ??= result.flaw;
         return result.pair;

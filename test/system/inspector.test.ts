@@ -41,7 +41,7 @@ test("every chart is drawn and lit live, and the page outlasts its session", asy
 
   await host.type("/goal Fix the cart");
   await page.lit().toBe("goal.unfinished.active.turn.working");
-  await page.lit("[data-chart=turn]").toBe("turn.running.working");
+  await page.lit("[data-chart=turn]").toBe("run.running.working");
   await page.shows("#context").toContain("Fix the cart");
   await host.run("/goal pause");
   await page.lit().toBe("goal.unfinished.paused.still");

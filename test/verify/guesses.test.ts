@@ -11,7 +11,7 @@ const summary = (known, actions) =>
   [known.index, ...actions.map(({ type, params }) => (type === "tell" ? params.type : type))].join();
 
 /** Whole turns, repeated, drive the real counters up to their limits. */
-const TURNS = Object.keys(SAMPLES.turn)
+const TURNS = Object.keys(SAMPLES.run)
   .filter((name) => /^(the model|the provider|a tool call|a report)/.test(name))
   .flatMap((name) => [[name], ["a tool call ends", name]])
   .map((names) => [

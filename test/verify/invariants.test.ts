@@ -41,8 +41,8 @@ function counterexample(broken, moves) {
 const WORKING = ["Pi is ready", "/goal", "a run starts", "a request starts"];
 
 describe("the check finds a shortest counterexample", () => {
-  test("1: when the turn chart forgets that it has asked for a run", () => {
-    const broken = provided("turn", { guards: { startsRun: () => false } });
+  test("1: when the run chart forgets that it has asked for a run", () => {
+    const broken = provided("run", { guards: { startsRun: () => false } });
     expect(counterexample(broken, ["/goal"])).toEqual([1, "Pi is ready", "/goal", "/goal"]);
   });
 
@@ -209,7 +209,7 @@ describe("the report", () => {
   });
 
   test("numbers the moves to a violation, each with what it led to", () => {
-    const broken = provided("turn", { guards: { startsRun: () => false } });
+    const broken = provided("run", { guards: { startsRun: () => false } });
     const { violations } = explore({ broken, only: [...RUN, "/goal"], bail: true });
     const { text, exitCode } = report({ ...clean, violations }, 0);
     expect(text).toMatch(/Invariant 1: At most one[\s\S]* 2\. \/goal +goal.unfinished.active.turn.working ▸ startTurn/);

@@ -145,7 +145,7 @@ export class ChatScreen implements Screen {
     const pinned = [...alert, ...said, ...this.#input(width, Math.floor(height * INPUT_SHARE) || 1)];
     return {
       // The panel hides the editor, and Pi's spinner with it.
-      title: `/${name}${world.turn.matches("running") ? theme.fg("muted", " · main is working") : ""}`,
+      title: `/${name}${world.run.matches("running") ? theme.fg("muted", " · main is working") : ""}`,
       note: [SIGHT[name], "no tools", thread.cost > 0 && formatCost(thread.cost)].filter(Boolean).join(" · "),
       body: this.#transcript(width, (id) => wasPromoted(world.aside.context, id)),
       pinned,

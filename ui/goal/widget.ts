@@ -44,8 +44,8 @@ export function registerWorkLines({ pi, workflows, settings }: App): void {
       update();
       const unsubscribe = workflows.subscribe(update);
       const release = onEscape(ctx, () => {
-        const { turn, goal, handoff } = workflows.world();
-        const waits = turn.matches("idle") && ctx.isIdle() && (goal.hasTag("busy") || handoff.hasTag("busy"));
+        const { run, goal, handoff } = workflows.world();
+        const waits = run.matches("idle") && ctx.isIdle() && (goal.hasTag("busy") || handoff.hasTag("busy"));
         if (waits && isPromptFocused(tui)) workflows.send({ type: "user.escaped" });
       });
       return {

@@ -18,7 +18,7 @@ export function registerPlanCommand({ pi, workflows, command, notify }: App, pla
   async function say(text: string, ctx: ExtensionCommandContext): Promise<void> {
     const { signal } = workflows.scope();
     // A run that is stopping would drop the message, and a compaction refuses it.
-    if (!workflows.world().turn.matches("running")) await ctx.waitForIdle();
+    if (!workflows.world().run.matches("running")) await ctx.waitForIdle();
     if (!signal.aborted && isPlanning()) await sendAsUser(pi, text, ctx);
   }
 

@@ -90,7 +90,7 @@ export class Model {
       dialog: this.dialog?.kind ?? null,
       checking: this.check !== null,
       reviewing: this.reviewing,
-      sleeping: this.timer !== null || (world.turn.matches("starting") && !this.unsent),
+      sleeping: this.timer !== null || (world.run.matches("starting") && !this.unsent),
       status: gist(statusOf(world)),
       saved: this.messages > 0 ? statesOf(toRecord(this.saved)) : null,
     };
@@ -108,7 +108,7 @@ export class Model {
     let next = step(this.world, event, advance);
     if (
       next.world !== this.world &&
-      chartNames.some((name) => name !== "turn" && next.world[name] !== this.saved[name])
+      chartNames.some((name) => name !== "run" && next.world[name] !== this.saved[name])
     ) {
       if (this.diskFull) {
         taken.length = 0;
@@ -133,7 +133,7 @@ export class Model {
 
   /** Loads a session, as `session_start` does. */
   open(cause, { saved = this.saved, targetMissing = false } = {}) {
-    Object.assign(this, AT_REST, { saved, world: { ...saved, turn: BLANK.turn } });
+    Object.assign(this, AT_REST, { saved, world: { ...saved, run: BLANK.run } });
     this.send({ type: "restored", cause, autoResume: this.autoResume, targetMissing });
     this.soon({ type: "pi.ready" });
   }
@@ -178,7 +178,7 @@ export class Model {
 
   ask({ typed, asUser } = {}) {
     this.send({ type: "request.starting", canReport: this.canReport });
-    if (typed) this.send({ type: "user.message", text: typed, late: this.world.turn.matches("stopping") });
+    if (typed) this.send({ type: "user.message", text: typed, late: this.world.run.matches("stopping") });
     if (typed || asUser) this.messages++;
     if (asUser?.startsWith("promoted ")) this.send({ type: "aside.delivered", id: asUser.split(" ")[1] });
     if (!this.holdsRequest || this.aborted) return this.request();
@@ -240,7 +240,7 @@ export class Model {
     const { world, reply } = this;
     this.run = "boundary";
     if (!world.compaction.matches("due")) return;
-    const goesOn = !reply.error && !this.aborted && !world.turn.matches({ running: "closing" });
+    const goesOn = !reply.error && !this.aborted && !world.run.matches({ running: "closing" });
     const fresh = world.goal.context.fresh && world.goal.matches({ unfinished: "active" });
     this.sure &&= this.uncompacted > 1;
     this.send({ type: "compaction.boundary", action: !goesOn ? "skip" : fresh ? "hand-off" : "summarize" });
