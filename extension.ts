@@ -14,7 +14,7 @@ import { registerGuidance } from "./effects/guidance/index.ts";
 import { handoffEffects } from "./effects/handoff/index.ts";
 import { registerHooks } from "./effects/hooks/index.ts";
 import { registerCommandTimeout } from "./effects/loop/command-timeout.ts";
-import { createReportTool } from "./effects/loop/report-tool.ts";
+import { registerReportTool } from "./effects/loop/report-tool.ts";
 import { turnHandlers } from "./effects/loop/turns.ts";
 import { createAfterSettling } from "./effects/pi/after-settling.ts";
 import { createKeepAlive } from "./effects/pi/keep-alive.ts";
@@ -80,9 +80,9 @@ export function statecraft(pi: ExtensionAPI): void {
   const semantic = semanticEffects(app, { briefing, guard });
   const aside = asideEffects(app);
   const shellGuard = registerGuard(app);
+  registerReportTool(app);
   runner.handlers = {
     ...turnHandlers(app, runs, afterSettling),
-    ...createReportTool(app),
     ...goalEffects(app, briefing),
     ...compactionEffects(app, runs, briefing),
     ...handoffEffects(app),

@@ -6,9 +6,9 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { TSchema } from "typebox";
 import type { Changes, Check, Examination } from "../machines/goal/checks.ts";
-import type { Goal, GoalSpec, Limits, Terms } from "../machines/goal/context.ts";
-import type { Status } from "../machines/status.ts";
-import type { Effect, Effects, Unstamped, World, WorldEvent } from "../machines/world.ts";
+import type { Goal, GoalSpec, Terms } from "../machines/goal/context.ts";
+import type { Limits } from "../machines/loop/context.ts";
+import type { Effect, Effects, Status, Unstamped, World, WorldEvent } from "../machines/world.ts";
 import type { SettingsStore } from "../persistence/settings/store.ts";
 
 // What extension.ts hands to `effects` and `ui`. The types live here because neither may import the other.
@@ -47,8 +47,8 @@ export interface Scope {
   world(): World;
   /** Does nothing once the scope has ended, so a late result cannot reach another session or branch. */
   send(event: Unstamped): void;
-  /** Starts a job that the effect `cancel`, a later job of the same name or the scope's end aborts. */
-  job(name: string): AbortSignal;
+  /** Starts the job with this id. The effect `cancel`, the scope's end or starting it again aborts the signal. */
+  job(id: string): AbortSignal;
 }
 
 /** One handler for each of these effects. If it throws or rejects, the charts get a `fault`. */

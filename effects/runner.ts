@@ -4,11 +4,12 @@ import { refusalOf } from "../machines/admission.ts";
 import type { RestoreCause } from "../machines/events.ts";
 import { type Step, step, stepUnsaved } from "../machines/orchestrator.ts";
 import { messageOf } from "../machines/rules/errors.ts";
-import { type Status, statusOf } from "../machines/status.ts";
+import { statusOf } from "../machines/status.ts";
 import {
   type Effect,
   type Effects,
   initialWorld,
+  type Status,
   type Unstamped,
   type World,
   type WorldEvent,
@@ -19,7 +20,9 @@ import { restore } from "../persistence/restore.ts";
 import type { Change, Handlers, Scope, Stop, Workflows } from "./api.ts";
 import { createScope, type OwnedScope } from "./scope.ts";
 
-export type AllHandlers = Handlers<Exclude<keyof Effects, "cancel">>;
+/** The scope ends jobs, and the report tool's open call reads its answer and release from the published change. */
+type Unhandled = "cancel" | "answer" | "release";
+export type AllHandlers = Handlers<Exclude<keyof Effects, Unhandled>>;
 
 /** The one way through: transition, save, run the effects, publish. */
 export class Runner implements Workflows {
@@ -28,6 +31,9 @@ export class Runner implements Workflows {
   readonly #listeners = new Set<(ctx: ExtensionContext, change: Change) => void>();
   /** Effects call Pi and Pi calls back, so an event can arrive while another is under way. */
   readonly #queue: Unstamped[] = [];
+  /** Listeners that have thrown, of which the user is told once. */
+  readonly #failed = new WeakSet<object>();
+  #serial = 0;
   #world = initialWorld();
   #scope?: OwnedScope;
   #journal?: Journal;
@@ -130,13 +136,28 @@ export class Runner implements Workflows {
   }
 
   #process(unstamped: Unstamped, scope: OwnedScope): void {
-    const event = { ...unstamped, at: Date.now(), userWaiting: scope.ctx.hasPendingMessages() } as WorldEvent;
+    const stamp = { at: Date.now(), serial: ++this.#serial, userWaiting: scope.ctx.hasPendingMessages() };
+    const event = { ...unstamped, ...stamp } as WorldEvent;
     const before = this.#world;
     const { world, effects } = this.#saved(event);
     this.#world = world;
     for (const effect of effects) this.#run(effect, scope);
     if (world === before && effects.length === 0 && event.type !== "restored") return;
-    for (const listener of this.#listeners) listener(scope.ctx, { event, effects });
+    this.#publish({ event, effects }, scope);
+  }
+
+  /** A listener that throws must keep neither the others from hearing, nor the queued events from being handled. */
+  #publish(change: Change, scope: OwnedScope): void {
+    for (const listener of this.#listeners) {
+      try {
+        listener(scope.ctx, change);
+      } catch (error) {
+        if (this.#failed.has(listener)) continue;
+        this.#failed.add(listener);
+        const text = `A part of statecraft could not follow the work, which goes on: ${messageOf(error)}`;
+        this.#run({ type: "notice", params: { text, level: "warning" } }, scope);
+      }
+    }
   }
 
   #saved(event: WorldEvent): Step {
@@ -163,13 +184,14 @@ export class Runner implements Workflows {
       scope.cancel(params.job);
       return;
     }
+    if (type === "answer" || type === "release") return;
     const handler = this.handlers[type] as (params: unknown, scope: Scope) => void | Promise<void>;
     // An async wrapper, so that a throw and a rejection take one path. The handler still starts at once.
     (async () => handler(params, scope))().catch((error) => {
       if (scope.signal.aborted || type === "notice") return;
       const message = `statecraft could not run ${type}: ${messageOf(error)}`;
       this.#run({ type: "notice", params: { text: message, level: "error" } }, scope);
-      scope.send({ type: "fault", message });
+      scope.send({ type: "fault", message, ...(params && "job" in params && { job: params.job }) });
     });
   }
 }

@@ -1,4 +1,5 @@
 import type { SharedEvent } from "./events.ts";
+import type { OfJob } from "./job.ts";
 
 /** The custom message type of the line that opens an automatic run. Its details are the name of its text. */
 export const CUE_TYPE = "statecraft-cue";
@@ -14,13 +15,13 @@ export interface Say {
 /** The effects that any chart may ask for, with their params. */
 export interface SharedEffects {
   /** Handled by the orchestrator, which passes the event to every chart within the same step. */
-  tell: SharedEvent | { type: `${"goal" | "handoff"}.start`; [detail: string]: unknown };
+  tell: SharedEvent;
   /** Starts a run. Only a chart that was just granted the turn may. */
   startTurn: Say | { asUser: string };
   /** The text of the report tool's result. */
   answer: Say;
-  /** Ends the timer, process or request that runs under this name. */
-  cancel: { job: string };
+  /** Ends a job's timer, process or request. */
+  cancel: OfJob;
   /** Shows how a goal or burst stopped. */
   announce: { workflow: "goal" | "burst" };
   notice: { text: string; level: "info" | "warning" | "error" };
@@ -38,10 +39,12 @@ export type Tag =
   | "holds-turns"
   /** Will move on without the user, so a headless Pi stays alive for it. */
   | "busy"
-  /** Plan mode's lock. */
-  | "planning"
-  /** Semantic mode's lock. */
-  | "semantic";
+  /** A goal or burst is on, so every request is counted and braked. */
+  | "loop"
+  /** It waits for the user to close a dialog. */
+  | "prompting"
+  /** A mode limits the model's tools. */
+  | "locks-tools";
 
 type Declared<Effects> = { [Name in keyof Effects]: (args: unknown, params: Effects[Name]) => void };
 
@@ -53,8 +56,4 @@ export function declareEffects<Own>(...names: (keyof Own)[]): Declared<Own & Sha
 
 export function tell<const Event extends SharedEffects["tell"]>(event: Event): { type: "tell"; params: Event } {
   return { type: "tell", params: event };
-}
-
-export function cancel(job: string): { type: "cancel"; params: { job: string } } {
-  return { type: "cancel", params: { job } };
 }

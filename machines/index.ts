@@ -2,7 +2,7 @@
 
 export { refusalOf } from "./admission.ts";
 export { type Step, step } from "./orchestrator.ts";
-export { type Status, statusOf } from "./status.ts";
+export { statusOf } from "./status.ts";
 export {
   type ChartName,
   chartNames,
@@ -10,6 +10,7 @@ export {
   type Effect,
   type Effects,
   initialWorld,
+  type Status,
   type World,
   type WorldEvent,
 } from "./world.ts";

@@ -1,10 +1,12 @@
 import { type AnyMachineSnapshot, transition } from "xstate";
 import { refusalOf } from "./admission.ts";
-import type { Asker } from "./events.ts";
+import type { Stamp } from "./events.ts";
+import type { Awaiting } from "./job.ts";
 import {
   anyHas,
   type ChartName,
   chartNames,
+  declared,
   type Effect,
   type Unstamped,
   type World,
@@ -13,8 +15,9 @@ import {
 
 // The charts never read each other. They hear the same events, tell each other news, and ask for turns by tags.
 
-/** Who gets the next turn. The user's own input comes before them all, and a handoff is the user's or must precede a turn. */
-const PRIORITY: Asker[] = ["handoff", "compaction", "aside", "goal", "burst"];
+const byPriority = declared
+  .filter(([, { priority }]) => priority !== undefined)
+  .sort(([, a], [, b]) => (a.priority ?? 0) - (b.priority ?? 0));
 
 /** The effects that only stop things or say so. They alone run when a change could not be saved. */
 const SAFE_UNSAVED = new Set(["abortRun", "release", "answer", "cancel", "announce", "notice", "syncTools"]);
@@ -49,54 +52,58 @@ export function step(world: World, event: WorldEvent, advance: Advance = advance
 export function stepUnsaved(world: World, event: WorldEvent, message: string, advance: Advance = advanceChart): Step {
   const next: Step = { world, effects: [] };
   deliver(next, event, advance);
-  deliver(next, { type: "fault", message, at: event.at }, advance);
+  deliver(next, { type: "fault", message, ...stampOf(event) }, advance);
   grant(next, event, advance);
   return { world: next.world, effects: next.effects.filter(({ type }) => SAFE_UNSAVED.has(type)) };
 }
 
+const stampOf = ({ at, serial, userWaiting }: Stamp): Stamp => ({ at, serial, userWaiting });
+
+/** The result of a job that was cancelled, has already ended, or belongs to another session or branch. */
+function isStale(world: World, event: WorldEvent): boolean {
+  return "job" in event && !chartNames.some((name) => (world[name].context as Partial<Awaiting>).job === event.job);
+}
+
 /** Passes an event, and all the news that it causes, to every chart. */
 function deliver(next: Step, first: WorldEvent, advance: Advance): void {
-  const { at } = first;
+  const stamp = stampOf(first);
   const queue = [first];
   for (let event of queue) {
-    if (refusalOf(next.world, event)) continue;
+    if (isStale(next.world, event) || refusalOf(next.world, event)) continue;
     const owned = anyHas(next.world, "in-turn");
-    if (event.type === "report" && !owned) event = { type: "report.unclaimed", at };
+    if (event.type === "report" && !owned) event = { type: "report.unclaimed", ...stamp };
 
     for (const name of chartNames) {
+      if (event.type === "turn.granted" && name !== "run" && name !== event.to) continue;
       const [snapshot, actions] = advance(next.world[name], event, name);
       if (snapshot !== next.world[name]) next.world = { ...next.world, [name]: snapshot };
       for (const { type, params } of actions) {
-        if (type === "tell") queue.push({ ...(params as Unstamped), at } as WorldEvent);
+        if (type === "tell") queue.push({ ...(params as Unstamped), ...stamp } as WorldEvent);
         else next.effects.push({ type, params } as Effect);
       }
     }
     // A run does not outlive the turn of the workflow that owned it.
-    if (owned && !anyHas(next.world, "in-turn")) queue.push({ type: "run.orphaned", at });
+    if (owned && !anyHas(next.world, "in-turn")) queue.push({ type: "run.orphaned", ...stamp });
   }
 }
 
-function grant(next: Step, { at, userWaiting = false }: WorldEvent, advance: Advance): void {
+/** Gives the next turn to the first workflow that asks for it, if Pi is free. */
+function grant(next: Step, event: WorldEvent, advance: Advance): void {
   const { world } = next;
-  const asker = anyHas(world, "holds-turns") ? undefined : PRIORITY.find((name) => world[name].hasTag("wants-turn"));
+  const { userWaiting = false } = event;
+  const send = (news: Unstamped): void => deliver(next, { ...news, ...stampOf(event) } as WorldEvent, advance);
+  const first = anyHas(world, "holds-turns")
+    ? undefined
+    : byPriority.find(([name]) => world[name].hasTag("wants-turn"));
+  const [to, workflow] = first ?? [];
 
   if (world.run.matches("idle")) {
-    if (asker)
-      deliver(next, { type: "turn.granted", to: asker, via: asker === "handoff" ? "idle" : "run", at }, advance);
+    if (to) send({ type: "turn.granted", to, via: workflow?.needsIdlePi ? "idle" : "run" });
   } else if (world.run.matches({ running: "deciding" }) && !anyHas(world, "in-turn")) {
     // The cheapest next turn is the report's own result, but queued follow-ups would starve behind it.
-    const follows = asker && !userWaiting && world[asker].hasTag("can-follow");
-    const yielding = userWaiting && isWorking(world);
-    deliver(
-      next,
-      follows ? { type: "turn.granted", to: asker, via: "result", at } : { type: "turn.withheld", yielding, at },
-      advance,
-    );
-  } else if (world.run.matches({ running: "yielding" }) && !isWorking(world)) {
-    deliver(next, { type: "run.orphaned", at }, advance);
+    if (to && !userWaiting && world[to].hasTag("can-follow")) send({ type: "turn.granted", to, via: "result" });
+    else send({ type: "turn.withheld", yielding: userWaiting && anyHas(world, "loop") });
+  } else if (world.run.matches({ running: "yielding" }) && !anyHas(world, "loop")) {
+    send({ type: "run.orphaned" });
   }
-}
-
-function isWorking({ goal, burst }: World): boolean {
-  return goal.matches({ unfinished: "active" }) || burst.hasTag("busy");
 }

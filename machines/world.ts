@@ -1,48 +1,45 @@
 import type { AnyMachineSnapshot, AnyStateMachine, EventFromLogic, SnapshotFrom } from "xstate";
-import { type AsideEffects, asideChart } from "./aside/chart.ts";
-import { burstChart } from "./burst/chart.ts";
-import { type CompactionEffects, compactionChart } from "./compaction/chart.ts";
 import type { SharedEffects, Tag } from "./effects.ts";
-import type { Stamp } from "./events.ts";
-import { goalChart } from "./goal/chart.ts";
-import type { GoalEffects } from "./goal/events.ts";
-import { type HandoffEffects, handoffChart } from "./handoff/chart.ts";
-import { type PlanEffects, planChart } from "./plan/chart.ts";
 import { type RunEffects, runChart } from "./run/chart.ts";
-import { type SemanticEffects, semanticChart } from "./semantic/chart.ts";
+import type { WithoutStamp, Workflow } from "./workflow.ts";
+import { workflows } from "./workflows.ts";
 
+// The workflows taken together, with the chart that mirrors Pi's run.
+
+type Declared = typeof workflows;
+export type WorkflowName = keyof Declared;
+export const declared = Object.entries(workflows) as [WorkflowName, Workflow][];
+
+type Charts = { run: typeof runChart } & { [Name in WorkflowName]: Declared[Name]["chart"] };
 export const charts = {
   run: runChart,
-  goal: goalChart,
-  burst: burstChart,
-  plan: planChart,
-  handoff: handoffChart,
-  compaction: compactionChart,
-  aside: asideChart,
-  semantic: semanticChart,
-};
-export type ChartName = keyof typeof charts;
+  ...Object.fromEntries(declared.map(([name, { chart }]) => [name, chart])),
+} as Charts;
+export type ChartName = keyof Charts;
 export const chartNames = Object.keys(charts) as ChartName[];
 
 /** Every chart's snapshot. */
-export type World = { [Name in ChartName]: SnapshotFrom<(typeof charts)[Name]> };
+export type World = { [Name in ChartName]: SnapshotFrom<Charts[Name]> };
 
-export type WorldEvent = { [Name in ChartName]: EventFromLogic<(typeof charts)[Name]> }[ChartName];
+export type WorldEvent = { [Name in ChartName]: EventFromLogic<Charts[Name]> }[ChartName];
+export type Unstamped = WithoutStamp<WorldEvent>;
 
-/** An event before the runner has stamped it. */
-export type Unstamped<Event = WorldEvent> = Event extends unknown ? Omit<Event, keyof Stamp> : never;
+/** Turns `A | B` into `A & B`. */
+type AllOf<Each> = (Each extends unknown ? (each: Each) => void : never) extends (all: infer All) => void ? All : never;
+/** A workflow that declares none gives `unknown`, which would swallow the others in a union. */
+type Given<Part> = unknown extends Part ? never : Part;
 
 /** Each effect's params, by name. */
 export type Effects = Omit<SharedEffects, "tell"> &
   RunEffects &
-  GoalEffects &
-  PlanEffects &
-  HandoffEffects &
-  CompactionEffects &
-  AsideEffects &
-  SemanticEffects;
+  AllOf<{ [Name in WorkflowName]: Given<Declared[Name]["effects"]> }[WorkflowName]>;
 
 export type Effect = { [Name in keyof Effects]: { type: Name; params: Effects[Name] } }[keyof Effects];
+
+/** What `/status --json` prints. */
+export type Status = AllOf<
+  { [Name in WorkflowName]: Given<ReturnType<NonNullable<Declared[Name]["status"]>>> }[WorkflowName]
+>;
 
 /** Not by `initialTransition()`, which builds an actor for each chart and would be a fifth of our start-up time. */
 export function initialWorld(): World {

@@ -1,31 +1,18 @@
-import type { TSchema } from "typebox";
 import { Check } from "typebox/value";
 import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from "xstate";
-import { Aside } from "../machines/aside/chart.ts";
-import { Burst } from "../machines/burst/chart.ts";
-import { Compaction } from "../machines/compaction/chart.ts";
-import { Goal } from "../machines/goal/context.ts";
-import { Handoff } from "../machines/handoff/chart.ts";
-import { Plan } from "../machines/plan/chart.ts";
-import { Semantic } from "../machines/semantic/chart.ts";
-import { type ChartName, chartNames, charts, initialWorld, type World } from "../machines/world.ts";
+import {
+  type ChartName,
+  chartNames,
+  charts,
+  declared,
+  initialWorld,
+  type WorkflowName,
+  type World,
+} from "../machines/world.ts";
 
 // The saved form of the charts: each one's state by name, beside its context. Never XState's own snapshot.
 
-type SavedChart = Exclude<ChartName, "run">;
-
-const CONTEXTS: Record<SavedChart, TSchema> = {
-  goal: Goal,
-  burst: Burst,
-  plan: Plan,
-  handoff: Handoff,
-  compaction: Compaction,
-  aside: Aside,
-  semantic: Semantic,
-};
-const SAVED = Object.keys(CONTEXTS) as SavedChart[];
-
-export type StateRecord = Record<SavedChart, { state: string }>;
+export type StateRecord = Record<WorkflowName, { state: string }>;
 
 /** As in `unfinished.active.waiting`. */
 export function stateName(value: StateValue): string {
@@ -45,15 +32,18 @@ export function chartsOf(world: World, names: ChartName[] = chartNames): Charts 
 }
 
 export function toRecord(world: World): StateRecord {
-  return chartsOf(world, SAVED) as StateRecord;
+  return chartsOf(
+    world,
+    declared.map(([name]) => name),
+  ) as StateRecord;
 }
 
 /** Throws if the record names a state that does not exist, or breaks a chart's schema. */
 export function fromRecord(record: StateRecord): World {
   const world: Record<ChartName, AnyMachineSnapshot> = initialWorld();
-  for (const name of SAVED) {
+  for (const [name, { schema }] of declared) {
     const { state, ...context } = record[name];
-    if (!Check(CONTEXTS[name], context)) throw new Error(`the ${name}'s data is malformed`);
+    if (!Check(schema, context)) throw new Error(`the ${name}'s data is malformed`);
     const value = state
       .split(".")
       .reduceRight<StateValue | null>((child, parent) => (child ? { [parent]: child } : parent), null);

@@ -1,6 +1,6 @@
 import type { CustomEntry, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../machines/rules/errors.ts";
-import { initialWorld, type World } from "../machines/world.ts";
+import { declared, initialWorld, type World } from "../machines/world.ts";
 import { isObject } from "./files.ts";
 import { asBlankOfFormat1, fromFormat1, isFormat1 } from "./format-1.ts";
 import { ENTRY_TYPE, FORMAT_VERSION, type JournalEntry } from "./journal.ts";
@@ -78,6 +78,11 @@ function journalOf(session: Session, leaf: string | null): { entries: (JournalEn
   return { entries: all.slice(Math.max(0, all.findLastIndex(isBase))), cut: all.length > 0 };
 }
 
+/** Whether entries, in any format, give this mode a state other than "off". Only keys count: a quote in a text is escaped. */
+function mayEnter(mode: string, entries: string): boolean {
+  return new RegExp(`"${mode}(?:\\.state)?":(?!null|"off"|\\{"state":"off")`).test(entries);
+}
+
 /** The slow way, entry by entry, up to the first that cannot be read. */
 function salvage(entries: unknown[]): World {
   let world = initialWorld();
@@ -90,11 +95,11 @@ function salvage(entries: unknown[]): World {
       read++;
     }
   } catch {
-    // What is left may have entered plan mode, whose lock must fail closed.
-    if (/planning/.test(JSON.stringify(entries.slice(read)))) {
-      const record = toRecord(world);
-      return fromRecord({ ...record, plan: { ...record.plan, state: "planning" } });
-    }
+    // A mode's lock must fail closed.
+    const unread = JSON.stringify(entries.slice(read));
+    const record = toRecord(world);
+    for (const [name, { lock }] of declared) if (lock && mayEnter(name, unread)) record[name].state = lock;
+    return fromRecord(record);
   }
   return world;
 }

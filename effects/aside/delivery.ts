@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { contentText } from "@earendil-works/pi-ai";
-import { waitingIn } from "../../machines/aside/status.ts";
+import { waitingIn } from "../../machines/aside/workflow.ts";
 import { newestFirst } from "../../persistence/restore.ts";
 import type { App, Handlers, Scope } from "../api.ts";
 

@@ -16,8 +16,6 @@ import { bill, spent } from "../pi/usage.ts";
 import { type Cut, cutOf, summarize } from "./summary.ts";
 import { type Thresholds, thresholdsOf } from "./threshold.ts";
 
-const ROOMY = 0.85;
-
 /** Compacts at the user's threshold by handing Pi a draft at the end of a turn, which unlike `ctx.compact()` aborts nothing. */
 export function compactionEffects(
   app: App,
@@ -36,41 +34,39 @@ export function compactionEffects(
       thresholds = tokens > 0 ? thresholdsOf(app, ctx) : undefined;
     } else if (message.role === "toolResult") tokens += estimateTokens(message);
     else return;
-    if (!thresholds) return;
-    // Just under the threshold is not room: the next tool result would cross it again.
-    const full = tokens >= thresholds.ours;
-    if (full || tokens < thresholds.ours * ROOMY) workflows.send({ type: "context.measured", full });
+    if (thresholds) workflows.send({ type: "context.measured", filled: tokens / thresholds.ours });
   });
 
   /** The boundary that Pi is holding open for us. */
   let open: { cut: Cut | null; draft?: Promise<CompactionEntryDraft | undefined> } | undefined;
 
-  async function onBoundary(event: TurnEndEvent, ctx: ExtensionContext) {
+  async function onBoundary(job: string, event: TurnEndEvent, ctx: ExtensionContext) {
     const { fresh, pi: piThreshold, keepRecentTokens } = thresholdsOf(app, ctx);
-    const goesOn = event.outcome === "completed" && !ctx.signal?.aborted;
-    const ending = workflows.world().run.matches({ running: "closing" });
-    // Past Pi's own threshold it is about to compact, and two of us would pay twice.
-    const ours = goesOn && !ending && tokens <= piThreshold && !event.entries.some(({ type }) => type === "compaction");
-    const boundary: typeof open = {
-      cut: ours && !fresh ? cutOf(event.context.contextEntries, keepRecentTokens) : null,
-    };
+    const isEnding = workflows.world().run.matches({ running: "closing" });
+    const boundary: typeof open = { cut: cutOf(event.context.contextEntries, keepRecentTokens) };
     open = boundary;
-    // Pi's queue does not move to a new session.
-    const leaves = fresh && goesOn && !ending && !ctx.hasPendingMessages();
-    const action = leaves ? "hand-off" : boundary.cut ? "summarize" : "skip";
-    workflows.send({ type: "compaction.boundary", action });
+    workflows.send({
+      type: "compaction.boundary",
+      job,
+      goesOn: event.outcome === "completed" && !ctx.signal?.aborted && !isEnding,
+      wantsHandoff: fresh,
+      othersCompact: tokens > piThreshold || event.entries.some(({ type }) => type === "compaction"),
+      hasOlderPart: boundary.cut !== null,
+    });
     open = undefined;
     const draft = await boundary.draft;
     return draft && { entries: [...event.entries, draft] };
   }
 
   return {
-    awaitBoundary(_params, { job }) {
-      job("boundary").addEventListener("abort", pi.on("turn_end", onBoundary));
+    awaitBoundary({ job }, scope) {
+      const stopListening = pi.on("turn_end", (event, ctx) => onBoundary(job, event, ctx));
+      scope.job(job).addEventListener("abort", stopListening);
     },
 
-    summarize(_params, { ctx, job, send, signal: ended }) {
-      const signal = AbortSignal.any([job("summary"), ...(ctx.signal ? [ctx.signal] : [])]);
+    summarize({ job }, scope) {
+      const { ctx, send, signal: ended } = scope;
+      const signal = AbortSignal.any([scope.job(job), ...(ctx.signal ? [ctx.signal] : [])]);
       const write = async (cut: Cut): Promise<CompactionEntryDraft | undefined> => {
         // The TUI shows this above the editor.
         if (ctx.mode !== "tui") app.notify(ctx, "Compacting the context…", ctx.hasUI ? "info" : "warning");
@@ -82,7 +78,7 @@ export function compactionEffects(
           });
           // Pi would commit the empty text of an aborted summary, and so erase the history.
           if (signal.aborted || !draft.summary) throw new Error("the summary was empty");
-          send({ type: "summary.ended", how: "compacted" });
+          send({ type: "summary.ended", job, how: "compacted" });
           briefing.afterCompaction(ctx);
           return draft;
         } catch (error) {
@@ -91,7 +87,7 @@ export function compactionEffects(
           const how = signal.aborted ? "cancelled" : "failed";
           if (how === "failed")
             app.notify(ctx, `Compaction failed: ${messageOf(error)}. The history is intact.`, "warning");
-          send({ type: "summary.ended", how });
+          send({ type: "summary.ended", job, how });
         }
       };
       if (open?.cut) open.draft = write(open.cut);

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
-import { isGoalUnderWay } from "../../machines/admission.ts";
 import type { Goal } from "../../machines/goal/context.ts";
 import { standing } from "../../machines/goal/speech.ts";
+import { isGoalUnderWay } from "../../machines/goal/status.ts";
 import { bullets, plural } from "../../machines/rules/format.ts";
 import type { World } from "../../machines/world.ts";
 import { modelText, spoken } from "../../persistence/resources.ts";

@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { App, Handlers } from "../api.ts";
+import type { App, Handlers, Scope } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { goalTopic } from "./brief.ts";
 
@@ -10,45 +10,47 @@ function orEscape(job: AbortSignal, { signal }: ExtensionContext): AbortSignal {
   return signal ? AbortSignal.any([job, signal]) : job;
 }
 
+function examiner(scope: Scope): Promise<typeof import("./examine.ts")> {
+  // Two runs of one check could fail each other, so a `/goal check` gives way.
+  scope.job("check");
+  return import("./examine.ts");
+}
+
 export function goalEffects(
   app: App,
   briefing: Briefing,
 ): Handlers<"prepareGoal" | "runProofs" | "reviewClaim" | "recheck"> {
   briefing.add("goal", goalTopic(app));
   return {
-    prepareGoal({ id }, { job, send, world }) {
-      const wanted = job("proofs");
+    prepareGoal({ job }, scope) {
+      const wanted = scope.job(job);
       // Inside the run, because Pi writes a new session's file only with its first message.
       return briefing.beforeRequest(wanted, async (ctx) => {
-        const signal = orEscape(wanted, ctx);
-        // Two runs of one check could fail each other, so a `/goal check` gives way.
-        job("check");
-        const { runNewChecks } = await import("./examine.ts");
-        const found = await runNewChecks(app, world().goal.context, ctx.cwd, signal);
-        if (!signal.aborted) send({ type: "goal.prepared", id, ...found });
+        const [signal, { cwd }] = [orEscape(wanted, ctx), ctx];
+        const { runNewChecks } = await examiner(scope);
+        const found = await runNewChecks(app, scope.world().goal.context, cwd, signal);
+        if (!signal.aborted) scope.send({ type: "goal.prepared", job, ...found });
       });
     },
 
-    async runProofs({ ticket }, { ctx, job, send, world }) {
-      const [signal, { cwd }] = [orEscape(job("proofs"), ctx), ctx];
-      job("check");
-      const { examine } = await import("./examine.ts");
-      const found = await examine(app, world().goal.context, cwd, signal);
-      if (found) send({ type: "proof.done", ticket, ...found });
+    async runProofs({ job }, scope) {
+      const [signal, { cwd }] = [orEscape(scope.job(job), scope.ctx), scope.ctx];
+      const { examine } = await examiner(scope);
+      const found = await examine(app, scope.world().goal.context, cwd, signal);
+      if (found) scope.send({ type: "proof.done", job, ...found });
     },
 
-    async reviewClaim({ ticket }, scope) {
-      const signal = orEscape(scope.job("proofs"), scope.ctx);
+    async reviewClaim({ job }, scope) {
+      const signal = orEscape(scope.job(job), scope.ctx);
       const { reviewClaim } = await import("../review/index.ts");
-      await reviewClaim(app, scope, ticket, signal);
+      await reviewClaim(app, scope, job, signal);
     },
 
-    async recheck(_params, { ctx: { cwd }, job, send, world }) {
-      const [signal, goal] = [job("proofs"), world().goal.context];
-      job("check");
-      const { examine } = await import("./examine.ts");
-      const found = await examine(app, goal, cwd, signal, true);
-      if (found) send({ type: "goal.checked", id: goal.id, ...found });
+    async recheck({ job }, scope) {
+      const [signal, { cwd }] = [scope.job(job), scope.ctx];
+      const { examine } = await examiner(scope);
+      const found = await examine(app, scope.world().goal.context, cwd, signal, true);
+      if (found) scope.send({ type: "goal.rechecked", job, ...found });
     },
   };
 }

@@ -1,5 +1,6 @@
 import { delimiter, join } from "node:path";
 import { type ExtensionAPI, getAgentDir, getShellConfig, SHELL_COMMAND_ENV_VAR } from "@earendil-works/pi-coding-agent";
+import { anyHas } from "../../machines/world.ts";
 import type { App } from "../api.ts";
 import { gateOf } from "../gate.ts";
 import { type ProcessResult, runProcess } from "../process.ts";
@@ -9,7 +10,7 @@ const OUTPUT_BYTES = 16 << 20;
 
 /** Checks run on this machine, so a model that has no shell here, or a sandboxed one, may not add any. */
 export function modelHasShell(app: App): boolean {
-  const isLocked = app.workflows.world().semantic.hasTag("semantic");
+  const isLocked = anyHas(app.workflows.world(), "locks-tools");
   return !isLocked && app.pi.getActiveTools().includes("bash") && gateOf(app).originOf("bash") === "pi";
 }
 

@@ -50,7 +50,7 @@ export function createConfirmer(app: App): (request: Request, ctx: ExtensionCont
     if (!ctx.hasUI) return "no-ui";
 
     const always = `Yes, allow this ${isShell(request.tool) ? "command" : "file"} for the session`;
-    const timeout = isUnattended(app.workflows.status()) ? app.settings.current.guard.timeoutSeconds * 1000 : undefined;
+    const timeout = isUnattended(app.workflows.world()) ? app.settings.current.guard.timeoutSeconds * 1000 : undefined;
     // Pi's `timeout` draws the countdown, but ends just as Esc does; this tells the two apart.
     const deadline = timeout ? AbortSignal.timeout(timeout) : undefined;
     const signal = AbortSignal.any([deadline, ctx.signal].filter((each) => each !== undefined));

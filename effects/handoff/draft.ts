@@ -71,15 +71,15 @@ async function writeDocument(
   return redactSecrets(focus ? `${document}\n\n## Focus\n\n${focus}` : document);
 }
 
-export async function draftHandoff(app: App, scope: Scope): Promise<void> {
-  const signal = scope.job("handoff");
+export async function draftHandoff(app: App, scope: Scope, job: string): Promise<void> {
+  const signal = scope.job(job);
   const { focus, draft } = scope.world().handoff.context;
   const basis = basisOf(scope.ctx, focus);
   try {
     if (basis === null) throw new Error("There is no conversation to hand off yet.");
     const document = draft?.basis === basis ? draft.document : await writeDocument(app, scope, focus, signal);
-    scope.send({ type: "handoff.drafted", document, basis });
+    scope.send({ type: "handoff.drafted", job, document, basis });
   } catch (error) {
-    if (!signal.aborted) scope.send({ type: "handoff.failed", message: `${messageOf(error)} ${UNCHANGED}` });
+    scope.send({ type: "handoff.failed", job, message: `${messageOf(error)} ${UNCHANGED}` });
   }
 }

@@ -12,8 +12,9 @@ export function handoffEffects(app: App): Handlers<"draftHandoff" | "openSession
   const { pi, workflows } = app;
 
   async function leave(args: string, ctx: ExtensionCommandContext): Promise<void> {
-    const { send, world, signal } = workflows.scope();
-    if (!world().handoff.matches({ underWay: { moving: "opening" } })) return;
+    const { send, world } = workflows.scope();
+    const { job } = world().handoff.context;
+    if (!job || !world().handoff.matches({ underWay: { moving: "opening" } })) return;
     const carry = JSON.stringify([ctx.model?.provider, ctx.model?.id, pi.getThinkingLevel()]);
     let problem: string | undefined;
     try {
@@ -35,8 +36,7 @@ export function handoffEffects(app: App): Handlers<"draftHandoff" | "openSession
       });
       if (cancelled) throw new Error("another extension cancelled the switch");
     } catch (error) {
-      if (!signal.aborted)
-        send({ type: "handoff.failed", message: `The new session was not opened: ${messageOf(error)}.` });
+      send({ type: "handoff.failed", job, message: `The new session was not opened: ${messageOf(error)}.` });
     }
   }
 
@@ -59,7 +59,7 @@ export function handoffEffects(app: App): Handlers<"draftHandoff" | "openSession
   app.command(LEAVE, { description: "", run: leave });
   app.command(ARRIVE, { description: "", run: arrive });
   return {
-    draftHandoff: (_params, scope) => draftHandoff(app, scope),
+    draftHandoff: ({ job }, scope) => draftHandoff(app, scope, job),
     openSession: ({ paused }) => app.invoke(`/${LEAVE} ${paused ? "paused" : ""}`),
   };
 }

@@ -1,6 +1,6 @@
 import { getCurrentSystemMessage } from "@earendil-works/pi-ai";
 import { buildSessionProjection, type ExtensionContext, type SessionManager } from "@earendil-works/pi-coding-agent";
-import { carried } from "../../machines/handoff/carry.ts";
+import { nextSessionOf } from "../../machines/handoff/next-session.ts";
 import { clip } from "../../machines/rules/format.ts";
 import { redactSecrets } from "../../machines/rules/secrets.ts";
 import { initialWorld, type World } from "../../machines/world.ts";
@@ -29,7 +29,7 @@ export function seedOf(ctx: ExtensionContext, world: World, paused: boolean): (s
   const document = draft?.document ?? "";
   // Only a summary is a model's account; a plan's opening is our own text.
   const content = by === "plan" ? document : modelText("handoff#document", { document });
-  const [name, next] = [nameOf(ctx, world), carried(world, paused, Date.now())];
+  const [name, next] = [nameOf(ctx, world), nextSessionOf(world, paused, Date.now())];
 
   return (session) => {
     const append = (entry: unknown): void => void session.appendCustomEntry(ENTRY_TYPE, entry);

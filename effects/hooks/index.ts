@@ -64,7 +64,7 @@ export function registerHooks(app: App): void {
     settling = fire("agent_settled", { tool: "", payload: {} }, ctx);
     // Pi holds back whatever is typed during this handler, so `/goal pause` would seem dead until a slow hook ends.
     // A goal's next run waits for the hooks as it starts instead.
-    if (aborted || !isUnattended(app.workflows.status())) await settling;
+    if (aborted || !isUnattended(app.workflows.world())) await settling;
   });
 
   pi.on("before_agent_start", async () => {

@@ -1,5 +1,5 @@
 import { contentText } from "@earendil-works/pi-ai";
-import { msLeft } from "../../machines/goal/limits.ts";
+import { msLeft } from "../../machines/loop/limits.ts";
 import { anyHas } from "../../machines/world.ts";
 import { modelText } from "../../persistence/resources.ts";
 import type { App } from "../api.ts";
@@ -22,10 +22,10 @@ export function registerCommandTimeout({ pi, workflows, settings }: App): void {
 
   pi.on("tool_call", (event) => {
     const world = workflows.world();
-    if (!isShell(event.toolName) || !anyHas(world, "in-turn") || !takesSeconds(event.toolName)) return;
+    if (!isShell(event.toolName) || !anyHas(world, "loop") || !takesSeconds(event.toolName)) return;
     const input: { timeout?: number } = event.input as object;
     const usual = settings.current.goal.commandTimeoutSeconds;
-    const left = world.goal.hasTag("in-turn") ? msLeft(world.goal.context, Date.now()) : Number.POSITIVE_INFINITY;
+    const left = world.goal.hasTag("loop") ? msLeft(world.goal.context, Date.now()) : Number.POSITIVE_INFINITY;
     const most = Math.max(LEAST_SECONDS, Math.ceil(left / 1000));
     if (input.timeout === undefined && usual < most) defaulted.add(input);
     input.timeout = Math.min(input.timeout ?? usual, most);

@@ -1,9 +1,11 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Decision, flawOf, REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
 import type { Say } from "../../machines/effects.ts";
 import { refusalText } from "../../machines/goal/refusal.ts";
 import { modelText, spoken } from "../../persistence/resources.ts";
-import type { App, Handlers } from "../api.ts";
+import type { App } from "../api.ts";
 import { toolsCalled } from "../pi/response.ts";
+import { askCharts } from "../tool-bridge.ts";
 
 /** Some providers fill every optional field with null, and models give a single check without a list. */
 function tidied(args: unknown): Decision {
@@ -12,11 +14,30 @@ function tidied(args: unknown): Decision {
   return { ...given, ...(checks.length > 0 && { checks }) } as Decision;
 }
 
-/** Declares `goal_update`. A call becomes an event, and waits for the effects `answer` and `release`. */
-export function createReportTool(app: App): Handlers<"answer" | "release"> {
-  const { tool, workflows } = app;
-  let call: { said: Say[]; release(terminate: boolean): void } | undefined;
+interface Reply {
+  said: Say[];
+  endsRun: boolean;
+}
 
+/** What the charts say to a report, once they let its call return. */
+function report({ workflows }: App, decision: Decision, ctx: ExtensionContext, signal?: AbortSignal): Promise<Reply> {
+  const said: Say[] = [];
+  const reply = (endsRun: boolean, otherwise: string): Reply => ({
+    endsRun,
+    said: said.length > 0 ? said : [{ text: otherwise }],
+  });
+  return askCharts(workflows, { type: "report", decision, alone: toolsCalled(ctx).length === 1 }, signal, {
+    answerIn({ effects }) {
+      for (const { type, params } of effects) if (type === "answer") said.push(params);
+      const release = effects.find((effect) => effect.type === "release");
+      return release && reply(release.params.terminate, "turn#recorded");
+    },
+    onAbort: () => reply(true, "turn#cancelled"),
+  });
+}
+
+export function registerReportTool(app: App): void {
+  const { tool, workflows } = app;
   tool({
     name: REPORT_TOOL,
     label: "Goal update",
@@ -27,7 +48,7 @@ export function createReportTool(app: App): Handlers<"answer" | "release"> {
     executionMode: "sequential",
     exposure: "model-only",
     prepareArguments: tidied,
-    async execute(ticket, decision, signal, _onUpdate, ctx) {
+    async execute(_id, decision, signal, _onUpdate, ctx) {
       const flaw = flawOf(decision);
       const { goal, burst } = workflows.world();
       if (flaw && (goal.hasTag("in-turn") || burst.hasTag("in-turn")))
@@ -37,33 +58,16 @@ export function createReportTool(app: App): Handlers<"answer" | "release"> {
         decision.checks && signal && goal.hasTag("in-turn")
           ? await (await import("../goal/add-checks.ts")).addChecks(app, decision.checks, ctx, signal)
           : [];
-      if (signal?.aborted) throw new Error(modelText("turn#cancelled"));
+      const { said, endsRun } = await report(app, decision, ctx, signal);
 
-      const { promise, resolve } = Promise.withResolvers<boolean | "cancelled">();
-      const current: typeof call = { said: [], release: resolve };
-      const cancel = (): void => resolve("cancelled");
-      call = current;
-      signal?.addEventListener("abort", cancel);
-      workflows.send({ type: "report", decision, ticket, alone: toolsCalled(ctx).length === 1 });
-      const released = await promise;
-      signal?.removeEventListener("abort", cancel);
-      call = undefined;
-
-      const { said } = current;
-      const answer = said[0]?.text ?? (released === "cancelled" ? "turn#cancelled" : "turn#recorded");
+      const answer = said[0]?.text ?? "";
       const after = workflows.world().goal.context;
       const turn = burst.matches("on") ? burst.context.nudges : after.used.turns;
-      const text = [...aboutChecks, ...(said.length > 0 ? said : [{ text: answer }])].map(spoken).join("\n");
       return {
-        content: [{ type: "text", text }],
+        content: [{ type: "text", text: [...aboutChecks, ...said].map(spoken).join("\n") }],
         details: { answer, turn, refusal: refusalText(answer, after) } satisfies ReportDetails,
-        terminate: released !== false,
+        terminate: endsRun,
       };
     },
   });
-
-  return {
-    answer: (say) => void call?.said.push(say),
-    release: ({ terminate }) => call?.release(terminate),
-  };
 }

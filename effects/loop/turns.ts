@@ -38,18 +38,26 @@ export function turnHandlers(
   }
 
   return {
-    startTurn: (opening, { ctx, job, send }) =>
-      start(opening, ctx, job("start")).catch((error) =>
-        send({ type: "run.unstarted", failure: { kind: "lasting", message: messageOf(error), delaysMs: [] } }),
-      ),
+    async startTurn(opening, scope) {
+      // Starting a run is the run chart's job, whichever workflow asked for it.
+      const { job } = scope.world().run.context;
+      if (job === null) return;
+      await start(opening, scope.ctx, scope.job(job)).catch((error) =>
+        scope.send({
+          type: "run.unstarted",
+          job,
+          failure: { kind: "lasting", message: messageOf(error), delaysMs: [] },
+        }),
+      );
+    },
 
     abortRun: (_params, { ctx }) => ctx.abort(),
 
-    async setTimer({ until }, { job, send }) {
-      const waiting = job("timer");
+    async setTimer({ job, until }, scope) {
+      const waiting = scope.job(job);
       do if (!(await delay(Math.max(0, Math.min(until - Date.now(), LONGEST_NAP_MS)), waiting))) return;
       while (Date.now() < until);
-      send({ type: "timer.fired", until });
+      scope.send({ type: "timer.fired", job });
     },
   };
 }

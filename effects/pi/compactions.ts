@@ -4,7 +4,9 @@ import {
   getLatestCompactionEntry,
   type SessionBeforeCompactEvent,
 } from "@earendil-works/pi-coding-agent";
+import { refusalOf } from "../../machines/admission.ts";
 import type { CompactionEnd } from "../../machines/compaction/chart.ts";
+import type { Unstamped } from "../../machines/world.ts";
 import type { App } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { listsOf } from "../compaction/files.ts";
@@ -15,12 +17,21 @@ import { spent } from "./usage.ts";
 /** The TUI sends what was typed during `/compact` just after it ends, and that goes before any automatic turn. */
 const TYPED_INPUT_MS = 100;
 
-/** In a small window Pi's reserve overlaps what it keeps, and it would compact after every request. */
-function isFutile({ reason, preparation }: SessionBeforeCompactEvent, { model }: ExtensionContext): boolean {
+/** Pi's wish to compact at its threshold, for the charts to admit or refuse. */
+function proposal(
+  { preparation }: SessionBeforeCompactEvent,
+  { model }: ExtensionContext,
+  mayPutOff: boolean,
+): Unstamped {
   const window = model?.contextWindow ?? 0;
   const replaced = [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages];
   const freed = replaced.reduce((sum, message) => sum + estimateTokens(message), 0);
-  return reason === "threshold" && freed < window * 0.1 && preparation.tokensBefore < window * 0.85;
+  return {
+    type: "compaction.proposed",
+    filled: preparation.tokensBefore / window,
+    wouldFree: freed / window,
+    mayPutOff,
+  };
 }
 
 /** Turns Pi's own compactions into events: its threshold, an overflow, and `/compact`. */
@@ -42,9 +53,8 @@ export function listenToPiCompaction({ pi, workflows, settings }: App, runs: Run
   }
 
   pi.on("session_before_compact", (event, ctx) => {
-    // The handoff is about to leave this context behind.
-    if (event.reason === "threshold" && workflows.world().handoff.matches("underWay")) return { cancel: true };
-    if (settings.current.autoCompaction.enabled && isFutile(event, ctx)) return { cancel: true };
+    const proposed = event.reason === "threshold" && proposal(event, ctx, settings.current.autoCompaction.enabled);
+    if (proposed && refusalOf(workflows.world(), proposed)) return { cancel: true };
     signal = event.signal;
     started();
     // Pi carries file lists over from its own compactions only.

@@ -1,7 +1,7 @@
 import { type AssistantMessage, isContextOverflow, isRetryableAssistantError } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { RunOutcome } from "../../machines/events.ts";
 import { classifyFailure } from "../../machines/rules/provider-error.ts";
-import type { RunOutcome } from "../../machines/run/chart.ts";
 import { endedInRetryDelay } from "./retry-delay.ts";
 
 /** Providers split an answer anywhere, even inside a word, but a finished sentence stays apart from the next. */

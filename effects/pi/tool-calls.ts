@@ -14,7 +14,7 @@ export function listenToTools({ pi, workflows }: App, commandIsOpen: () => boole
   const underWay = new Map<string, { args: { command?: unknown } | undefined }>();
 
   pi.on("tool_execution_start", ({ toolCallId, args }) => {
-    if (anyHas(workflows.world(), "in-turn")) underWay.set(toolCallId, { args });
+    if (anyHas(workflows.world(), "loop")) underWay.set(toolCallId, { args });
   });
 
   pi.on("tool_execution_end", ({ toolCallId, toolName: name, result, isError, durationMs }) => {

@@ -1,3 +1,4 @@
+import type { Draft } from "../../machines/plan/chart.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import type { PlanServices } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
@@ -37,9 +38,10 @@ export function planEffects(
     return hidesThem && !settings.current.plan.allowTools.includes(CODEMODE) ? [CODEMODE] : [];
   }
 
-  function proposeAgain(ticket: string, { ctx, send, world }: Scope): void {
+  /** The kept draft, under a path that is free now. */
+  function placedAgain({ ctx, world }: Scope): Draft | null {
     const { draft, task } = world().plan.context;
-    if (draft) send({ type: "plan.proposed", ticket, draft: placed(draft, task, ctx.cwd) });
+    return draft && placed(draft, task, ctx.cwd);
   }
 
   return {
@@ -47,18 +49,19 @@ export function planEffects(
       syncTools: gate.sync,
       answerPlan: tool.answerPlan,
       async savePlan(params, scope) {
-        const { ctx, job, send, world } = scope;
-        const [signal, path] = [job("plan"), world().plan.context.draft?.path];
+        const [{ job }, { ctx, send, world }] = [params, scope];
+        const [signal, path] = [scope.job(job), world().plan.context.draft?.path];
         try {
           const outcome = await savePlan(goals, params, scope, signal);
-          if (outcome !== "taken") return;
+          const draft = outcome === "taken" && placedAgain(scope);
+          if (!draft) return;
           notify(ctx, `${path} has been taken meanwhile. Approve the plan again under its new name.`, "warning");
-          proposeAgain(params.ticket, scope);
+          send({ type: "plan.moved", job, draft });
         } catch (error) {
           if (signal.aborted) return;
           const kept = "Plan mode stays on, and /plan shows the draft again.";
           notify(ctx, `The plan was not saved: ${messageOf(error)}\n${kept}`, "error");
-          send({ type: "plan.failed", ticket: params.ticket });
+          send({ type: "plan.failed", job });
         }
       },
     },
@@ -72,7 +75,7 @@ export function planEffects(
           isOn: ({ plan }) => plan.hasTag("planning"),
           switches: ({ plan }, on) =>
             Object.fromEntries(
-              [...plan.context.lent, ...(on ? inTheWay() : [])].map((name) => [name, name !== CODEMODE]),
+              [...plan.context.switchedTools, ...(on ? inTheWay() : [])].map((name) => [name, name !== CODEMODE]),
             ),
           admits(name, origin, nested) {
             if (settings.current.plan.allowTools.includes(name)) return true;
@@ -87,11 +90,14 @@ export function planEffects(
           : `Plan mode needs statecraft's ${PLAN_TOOL} tool. Add it to --tools, or turn off the package that has taken its name (pi config).`,
       enter(task, ctx) {
         const active = pi.getActiveTools();
-        const lent = READ_ONLY.filter((name) => !active.includes(name) && gate.originOf(name) === "pi");
-        workflows.request({ type: "plan.enter", task, lent: [...lent, ...inTheWay()] });
+        const inactive = READ_ONLY.filter((name) => !active.includes(name) && gate.originOf(name) === "pi");
+        workflows.request({ type: "plan.enter", task, switchedTools: [...inactive, ...inTheWay()] });
         briefing.syncRun(ctx);
       },
-      reopen: () => proposeAgain(crypto.randomUUID(), workflows.scope()),
+      reopen() {
+        const draft = placedAgain(workflows.scope());
+        if (draft) workflows.send({ type: "plan.proposed", draft });
+      },
     },
   };
 }

@@ -29,7 +29,7 @@ async function goalOf(goals: GoalServices, task: string, draft: Draft, ctx: Exte
 /** Throws if anything fails, and then nothing has been written. */
 export async function savePlan(
   goals: GoalServices,
-  { ticket, choice }: PlanEffects["savePlan"],
+  { job, choice }: PlanEffects["savePlan"],
   { ctx, send, world }: Scope,
   signal: AbortSignal,
 ): Promise<"saved" | "taken" | "cancelled"> {
@@ -40,6 +40,6 @@ export async function savePlan(
   if (handingOff) throw new Error(handingOff);
 
   if (!createPlanFile(ctx.cwd, draft.path, draft.content)) return "taken";
-  send({ type: "plan.saved", ticket, choice, spec });
+  send({ type: "plan.saved", job, choice, spec });
   return "saved";
 }

@@ -1,4 +1,5 @@
 import { Type } from "typebox";
+import type { Draft } from "../../machines/plan/chart.ts";
 import { checkIn } from "../../machines/rules/plan-text.ts";
 import type { ToolLook } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
@@ -6,6 +7,7 @@ import type { App, Handlers } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { gateOf } from "../gate.ts";
 import { toolsCalled } from "../pi/response.ts";
+import { askCharts } from "../tool-bridge.ts";
 import { placed } from "./save.ts";
 
 export const PLAN_TOOL = "create_plan";
@@ -25,15 +27,28 @@ interface PlanTool extends Handlers<"answerPlan"> {
   register(look: ToolLook): void;
 }
 
-/** A call of `create_plan` becomes an event, and waits until the chart has let go of its ticket. */
+const unsaved = (): Answer => ({ text: modelText("plan#unsaved"), goOn: false, isError: true });
+
 export function createPlanTool(app: App, briefing: Briefing): PlanTool {
   const { pi, workflows } = app;
-  let call: { ticket: string; content: string; resolve(answer: Answer): void } | undefined;
+  /** The call that is waiting for the user. */
+  let call: { content: string; answer?: Answer } | undefined;
 
-  workflows.subscribe(() => {
-    if (call && call.ticket !== workflows.world().plan.context.ticket)
-      call.resolve({ text: modelText("plan#unsaved"), goOn: false, isError: true });
-  });
+  /** Lasts until the plan is off the table. */
+  async function propose(draft: Draft, signal: AbortSignal | undefined): Promise<Answer> {
+    const { send, world } = workflows.scope();
+    call = { content: draft.content };
+    const answer = await askCharts(workflows, { type: "plan.proposed", draft }, signal, {
+      answerIn: () => (world().plan.matches({ planning: "proposed" }) ? undefined : (call?.answer ?? unsaved())),
+      onAbort() {
+        const { job } = world().plan.context;
+        if (job) send({ type: "plan.failed", job });
+        return unsaved();
+      },
+    });
+    call = undefined;
+    return answer;
+  }
 
   return {
     answerPlan({ text, values, draft: { content, check, path }, goOn }, { ctx }) {
@@ -47,7 +62,7 @@ export function createPlanTool(app: App, briefing: Briefing): PlanTool {
         .join("\n\n");
       if (call) {
         if (goOn) briefing.sync(ctx);
-        call.resolve({ text: said, goOn });
+        call.answer = { text: said, goOn };
       } else if (goOn) pi.sendUserMessage(said, { deliverAs: "followUp" });
       // A draft that /plan reopened has no call to answer, and the model last heard that it was not saved.
       else pi.sendMessage({ customType: "statecraft-plan", content: said, display: false }, { triggerTurn: false });
@@ -64,7 +79,7 @@ export function createPlanTool(app: App, briefing: Briefing): PlanTool {
         exposure: "model-only",
         executionMode: "sequential",
         prepareLoadout: gateOf(app).prepareLoadout,
-        async execute(ticket, params, signal, _onUpdate, ctx) {
+        async execute(_id, params, signal, _onUpdate, ctx) {
           const { content, check: given } = params as Type.Static<typeof Parameters>;
           const check = checkIn(given ?? "");
           const { send, world } = workflows.scope();
@@ -80,18 +95,8 @@ export function createPlanTool(app: App, briefing: Briefing): PlanTool {
               terminate: true,
             };
 
-          const { promise, resolve } = Promise.withResolvers<Answer>();
-          const withdraw = (): void => {
-            send({ type: "plan.failed", ticket });
-            resolve({ text: modelText("plan#unsaved"), goOn: false, isError: true });
-          };
           const draft = placed({ content, check }, world().plan.context.task, ctx.cwd);
-          call = { ticket, content, resolve };
-          signal?.addEventListener("abort", withdraw);
-          send({ type: "plan.proposed", ticket, draft });
-          const { text, goOn, isError } = await promise;
-          signal?.removeEventListener("abort", withdraw);
-          call = undefined;
+          const { text, goOn, isError } = await propose(draft, signal);
 
           // Pi honours `terminate` only if every call of the response returns it.
           if (!goOn && !signal?.aborted && toolsCalled(ctx).length > 1) send({ type: "run.orphaned" });

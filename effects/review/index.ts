@@ -25,7 +25,7 @@ function fromUser(text: string): Message {
 async function review(
   app: App,
   { ctx, send, world, signal: life }: Scope,
-  ticket: string,
+  job: string,
   signal: AbortSignal,
 ): Promise<string[]> {
   const { pi } = app;
@@ -53,7 +53,7 @@ async function review(
   async function request(): Promise<AssistantMessage> {
     if (requests++ === REVIEW_REQUESTS) throw new Error(`it used all of its ${REVIEW_REQUESTS} requests`);
     // At a limit, the chart answers this by ending the review.
-    send({ type: "review.requesting", ticket });
+    send({ type: "review.requesting", job });
     signal.throwIfAborted();
     const context = { systemPrompt, messages: [...messages], tools: tools.declared };
     const response = await modelRegistry.streamSimple(model, context, options).result();
@@ -102,12 +102,12 @@ async function review(
   }
 }
 
-export async function reviewClaim(app: App, scope: Scope, ticket: string, signal: AbortSignal): Promise<void> {
+export async function reviewClaim(app: App, scope: Scope, job: string, signal: AbortSignal): Promise<void> {
   try {
-    const gaps = await review(app, scope, ticket, signal);
-    if (!signal.aborted) scope.send({ type: "review.done", ticket, gaps });
+    const gaps = await review(app, scope, job, signal);
+    if (!signal.aborted) scope.send({ type: "review.done", job, gaps });
   } catch (error) {
     const cause = error instanceof ProviderError ? "provider" : "no-verdict";
-    if (!signal.aborted) scope.send({ type: "review.failed", ticket, cause, message: messageOf(error) });
+    if (!signal.aborted) scope.send({ type: "review.failed", job, cause, message: messageOf(error) });
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isGoalUnderWay } from "../../machines/admission.ts";
 import { summaryOf } from "../../machines/goal/checks.ts";
+import { isGoalUnderWay } from "../../machines/goal/status.ts";
 import type { World } from "../../machines/world.ts";
 import type { App, Scope } from "../api.ts";
 import { runCheck as runCommand } from "../goal/run-check.ts";

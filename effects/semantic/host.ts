@@ -5,6 +5,7 @@ import { fenced, modelText } from "../../persistence/resources.ts";
 import type { App, Handlers } from "../api.ts";
 import type { Guard } from "../guard/index.ts";
 import { toolsCalled } from "../pi/response.ts";
+import { askCharts } from "../tool-bridge.ts";
 import { checkOf, runCheck } from "./check.ts";
 import { answerIntent } from "./intents.ts";
 import { applyChanges, type Change, changesOf, diffOf } from "./patch.ts";
@@ -23,30 +24,28 @@ export function createHost(app: App, guard: Guard, look: ToolLook, [intentTool, 
   /** The call that waits on the chart: what it would write, and what it will tell the model. */
   let waiting: { changes: Change[]; said: string[] } = { changes: [], said: [] };
 
-  /** Sends the event, and lasts until the chart has let go of the call's ticket. */
-  function act({ ticket, signal }: Call<unknown>, event: Unstamped, changes: Change[] = []): Promise<Outcome> {
+  /** Lasts until the chart has acted on the call. */
+  function act({ signal }: Call<unknown>, event: Unstamped, changes: Change[] = []): Promise<Outcome> {
     const { send, world } = workflows.scope();
-    const { promise, resolve } = Promise.withResolvers<Outcome>();
     const said: string[] = [];
     const stopped = modelText("semantic#stopped");
-    const fail = (reason: string, ends: boolean): void =>
-      resolve({ text: [...said, reason].join("\n"), isError: true, ends });
-    const abort = (): void => {
-      send({ type: "semantic.refused", ticket, reason: stopped });
-      fail(stopped, true);
-    };
-    const unsubscribe = workflows.subscribe((_ctx, { event: last }) => {
-      if (world().semantic.context.ticket === ticket) return;
-      if (last.type === "semantic.checked") resolve({ text: said.join("\n") });
-      else if (last.type === "semantic.refused") fail(last.reason, last.final === true);
-      else fail(stopped, true);
+    const failure = (reason: string, ends: boolean): Outcome => ({
+      text: [...said, reason].join("\n"),
+      isError: true,
+      ends,
     });
     waiting = { changes, said };
-    signal?.addEventListener("abort", abort);
-    send(event);
-    return promise.finally(() => {
-      unsubscribe();
-      signal?.removeEventListener("abort", abort);
+    return askCharts(workflows, event, signal, {
+      answerIn({ event: last }) {
+        if (world().semantic.matches({ on: "acting" })) return undefined;
+        if (last.type === "semantic.checked") return { text: said.join("\n") };
+        return last.type === "semantic.refused" ? failure(last.reason, last.final === true) : failure(stopped, true);
+      },
+      onAbort() {
+        const { job } = world().semantic.context;
+        if (job) send({ type: "semantic.refused", job, reason: stopped });
+        return failure(stopped, true);
+      },
     });
   }
 
@@ -57,8 +56,8 @@ export function createHost(app: App, guard: Guard, look: ToolLook, [intentTool, 
     parameters: Intent,
   };
   addTool(app, look, intent, async (call) => {
-    const { ticket, args, ctx, signal } = call;
-    if (args.intent === "verify") return act(call, { type: "semantic.verify", ticket });
+    const { args, ctx, signal } = call;
+    if (args.intent === "verify") return act(call, { type: "semantic.verify" });
     // It was written before the user decided, and would tell of a declined patch as done.
     if (args.intent === "complete" && toolsCalled(ctx).includes(patchTool))
       throw new Error(modelText("semantic#too-soon"));
@@ -73,14 +72,14 @@ export function createHost(app: App, guard: Guard, look: ToolLook, [intentTool, 
 
   const patch = { name: patchTool, label: "Patch", description: modelText("semantic#patch-tool"), parameters: Patch };
   addTool(app, look, patch, async (call) => {
-    const { ticket, args, ctx } = call;
+    const { args, ctx } = call;
     const changes = changesOf(args, new Project(ctx.cwd, settings), workflows.world().semantic.context);
-    return act(call, { type: "semantic.proposed", ticket, summary: args.summary, diff: diffOf(changes) }, changes);
+    return act(call, { type: "semantic.proposed", summary: args.summary, diff: diffOf(changes) }, changes);
   });
 
   return {
     checkOf,
-    applyPatch({ ticket }, { ctx, send }) {
+    applyPatch({ job }, { ctx, send }) {
       const { changes, said } = waiting;
       try {
         applyChanges(changes, new Project(ctx.cwd, settings), notesOf(ctx.cwd));
@@ -90,19 +89,19 @@ export function createHost(app: App, guard: Guard, look: ToolLook, [intentTool, 
           changes.map(({ id, path, after }) => [id, { path, digest: digestOf(after) }]),
         );
         said.push(`${id}: ${summary}`);
-        send({ type: "semantic.applied", ticket, documents, observations });
+        send({ type: "semantic.applied", job, documents, observations });
       } catch (error) {
-        send({ type: "semantic.refused", ticket, reason: modelText("semantic#denied", { reason: messageOf(error) }) });
+        send({ type: "semantic.refused", job, reason: modelText("semantic#denied", { reason: messageOf(error) }) });
       }
     },
-    async checkProject({ ticket }, scope) {
-      const [{ said }, signal] = [waiting, scope.job("semantic")];
+    async checkProject({ job }, scope) {
+      const [{ said }, signal] = [waiting, scope.job(job)];
       const { passed, summary, output } = await runCheck(app, guard, scope, signal);
       if (signal.aborted) return;
       const { id, observations } = observation(summary, LAST_CHECK);
       // On the patch's line, which is all that a collapsed result shows.
       said.push([...said.splice(0), `${id}: ${summary}`].join("; "), ...(passed ? [] : [fenced("output", output)]));
-      scope.send({ type: "semantic.checked", ticket, passed, observations });
+      scope.send({ type: "semantic.checked", job, passed, observations });
     },
   };
 }

@@ -29,7 +29,7 @@ export function semanticEffects(
   app.pi.on("session_start", (_event, ctx) => recoverPatches(app, ctx));
 
   briefing.add("semantic", {
-    key: ({ semantic }) => (semantic.hasTag("semantic") ? "on" : null),
+    key: ({ semantic }) => (semantic.matches("on") ? "on" : null),
     text: () => modelText("semantic#brief"),
     withdrawal: () => modelText("semantic#withdrawn"),
   });
@@ -46,7 +46,7 @@ export function semanticEffects(
         gate.add({
           name: "semantic",
           tools: TOOLS,
-          isOn: ({ semantic }) => semantic.hasTag("semantic"),
+          isOn: ({ semantic }) => semantic.matches("on"),
           admits: (name, origin, nested) => !nested && origin === "ours" && ADMITTED.includes(name),
           load,
         });

@@ -17,7 +17,6 @@ export interface Outcome {
 }
 
 export interface Call<Args> {
-  ticket: string;
   args: Args;
   ctx: ExtensionContext;
   signal: AbortSignal | undefined;
@@ -55,11 +54,11 @@ export function addTool<Params extends TSchema>(
         throw malformed(messageOf(error).replace(/\s*Received arguments.*/s, ""));
       }
     },
-    async execute(ticket, args, signal, _onUpdate, ctx) {
+    async execute(_id, args, signal, _onUpdate, ctx) {
       const scope = workflows.scope();
       if (!scope.world().semantic.matches({ on: "listening" })) throw new Error(modelText("semantic#withdrawn"));
       try {
-        const { text, isError, ends = false } = await answer({ ticket, args: args as Static<Params>, ctx, signal });
+        const { text, isError, ends = false } = await answer({ args: args as Static<Params>, ctx, signal });
         const reports = ends && anyHas(scope.world(), "in-turn");
         const said = reports ? `${text}\n${modelText("semantic#report")}` : text;
         return { content: [{ type: "text", text: said }], details: undefined, isError, terminate: ends && !reports };

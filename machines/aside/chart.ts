@@ -23,8 +23,6 @@ type AsideEvent = Heard<
   | { type: "aside.delivered"; id: string }
   /** The session that the queue moved to never reached the disk. */
   | { type: "aside.stranded" }
-  | { type: "handoff.arrived" }
-  | { type: "run.settled" }
 >;
 
 export interface AsideEffects {
@@ -56,7 +54,6 @@ export const asideChart = setup({
       undelivered(context).some(({ id }) => id === narrow(event, "aside.delivered").id),
     isFirst: ({ context, event }) => undelivered(context)[0]?.id === narrow(event, "aside.delivered").id,
     isEmpty: ({ context }) => undelivered(context).length === 0,
-    granted: ({ event }) => narrow(event, "turn.granted").to === "aside",
     typedSince: ({ event }) => !narrow(event, "user.message").late,
     stopsWork: ({ event }) => !narrow(event, "handoff.abandoned").carryOn,
     byHandoff: ({ event }) => narrow(event, "restored").cause === "handoff",
@@ -102,7 +99,6 @@ export const asideChart = setup({
           tags: ["wants-turn", "busy"],
           on: {
             "turn.granted": {
-              guard: "granted",
               target: "delivering",
               actions: {
                 type: "startTurn",

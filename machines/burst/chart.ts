@@ -1,101 +1,97 @@
 import { type Static, Type } from "typebox";
 import { setup } from "xstate";
-import { Nullable, narrow, OneOf, updater } from "../context.ts";
+import { Amount, narrow, updater } from "../context.ts";
 import type { Decision } from "../decision.ts";
 import { declareEffects, tell } from "../effects.ts";
 import type { Heard } from "../events.ts";
+import { Loop, newLoop } from "../loop/context.ts";
+import { countIdleness, type LoopEffects, type LoopEvent, loopActions, loopGuards, recordStop } from "../loop/setup.ts";
+import * as loop from "../loop/states.ts";
 import { type Closing, closingOf } from "../rules/closing.ts";
 import { clip } from "../rules/format.ts";
+import type { StopCause } from "../stops.ts";
 
-const IDLE_ANSWERS = 2;
-
-const BurstCause = OneOf(
-  ...(["complete", "question", "blocked", "provider", "escape", "user", "no-progress", "limit"] as const),
-  ...(["loop", "restored", "replaced", "fault"] as const),
-);
-export type BurstCause = Static<typeof BurstCause>;
+export const IDLE_NUDGES = 2;
 
 export const Burst = Type.Object({
+  ...Loop.properties,
   id: Type.String(),
-  nudges: Type.Number(),
-  limit: Type.Number(),
-  /** Answers in a row without tool work. */
-  idle: Type.Number(),
-  stop: Nullable(Type.Object({ cause: BurstCause, detail: Type.String() })),
+  /** The turns used, and the one under way. A run from before the burst is no nudge. */
+  nudges: Amount,
 });
 export type Burst = Static<typeof Burst>;
 
-type BurstEvent = Heard<
-  | { type: "burst.start"; id: string; limit: number }
-  | { type: "burst.stop" }
-  | { type: "plan.enter" }
-  | { type: "goal.clear" }
->;
+type BurstEvent = Heard<LoopEvent | { type: "burst.start"; id: string; limit: number } | { type: "burst.stop" }>;
 
-function detailOf(event: BurstEvent): string {
-  if ("failure" in event) return event.failure.message;
-  if ("decision" in event) return event.decision.evidence;
-  if ("detail" in event) return event.detail;
-  if ("message" in event) return event.message;
-  return event.type === "turn.ended"
-    ? (event.text
-        .trim()
-        .split(/\n\s*\n/)
-        .at(-1) ?? "")
-    : "";
+const NO_BURST: Burst = { ...newLoop(0), id: "", nudges: 0 };
+
+/** A report's evidence, or an answer's last paragraph. */
+function lastWords(event: BurstEvent): string {
+  if (event.type === "turn.decided") return event.decision.evidence;
+  return (
+    narrow(event, "turn.ended")
+      .text.trim()
+      .split(/\n\s*\n/)
+      .at(-1) ?? ""
+  );
+}
+
+function countNudge(burst: Burst): void {
+  burst.nudges = Math.min(burst.limits.turns, burst.used.turns + 1);
+}
+
+function useTurn(burst: Burst, event: BurstEvent): void {
+  burst.used.turns = burst.nudges;
+  burst.cue = "continue";
+  countIdleness(burst, "worked" in event && event.worked);
 }
 
 const update = updater<Burst, BurstEvent>();
 const announce = { type: "announce", params: { workflow: "burst" } } as const;
-const end = (cause: BurstCause) =>
-  ({ target: "#burst.off", actions: [{ type: "stop", params: cause }, announce] }) as const;
-const halt = (cause: BurstCause) => ({
-  ...end(cause),
-  actions: [...end(cause).actions, tell({ type: "work.stopped" })],
-});
+const stopped = tell({ type: "work.stopped" });
+const quoting = (cause: StopCause) => ({ type: "stopWithLastWords", params: cause }) as const;
+const giveWay = (cause: StopCause) => ({ target: "#burst.off", actions: [loop.stop(cause), announce] }) as const;
+const finish = { target: "#burst.off", actions: [quoting("done"), announce] } as const;
+/** A message that is queued may be the answer, so the run is not halted. */
+const ask = { target: "#burst.off", actions: [quoting("asked"), announce, stopped] } as const;
 const closings = [
-  { guard: { type: "closes", params: "done" }, ...end("complete") },
-  { guard: { type: "closes", params: "question" }, ...halt("question") },
+  { guard: { type: "closes", params: "done" }, ...finish },
+  { guard: { type: "closes", params: "question" }, ...ask },
 ] as const;
-const nudge = {
-  guard: { type: "grantedVia", params: "run" },
-  target: "working",
-  actions: ["countNudge", { type: "startTurn", params: { text: "go-on#nudge" } }],
-} as const;
+
+const nudge = ({ context }: { context: Burst }) => ({ text: context.cue === "retry" ? "go-on#retry" : "go-on#nudge" });
+const { starting, ready } = loop.asking({ opening: nudge, acknowledgement: nudge });
 
 export const burstChart = setup({
   types: { context: {} as Burst, events: {} as BurstEvent },
   guards: {
-    grantedVia: ({ event }, via: "run" | "result") => {
-      const grant = narrow(event, "turn.granted");
-      return grant.to === "burst" && grant.via === via;
-    },
-    sideAnswerGoesFirst: ({ event }) => narrow(event, "turn.granted").to === "aside",
+    ...loopGuards(IDLE_NUDGES),
     closes: ({ event }, closing: Closing) => closingOf(narrow(event, "turn.ended").text) === closing,
     reports: ({ event }, statuses: Decision["status"][]) =>
       statuses.includes(narrow(event, "turn.decided").decision.status),
-    looping: ({ event }) => narrow(event, "turn.braked").cause === "loop",
-    goalTookOver: ({ event }) => narrow(event, "work.started").by === "goal",
-    atLimit: ({ context }) => context.nudges >= context.limit,
-    makesNoProgress: ({ context }) => context.idle >= IDLE_ANSWERS,
+    anotherTookOver: ({ event }) => narrow(event, "work.started").by !== "burst",
   },
   actions: {
-    ...declareEffects(),
+    ...declareEffects<LoopEffects>("setTimer"),
+    ...loopActions("burst"),
     begin: update((burst, event) => {
       const { id, limit } = narrow(event, "burst.start");
-      Object.assign(burst, { id, limit, nudges: 0, idle: 0, stop: null });
+      Object.assign(burst, newLoop(limit), { id, nudges: 0 });
     }),
-    countNudge: update((burst) => burst.nudges++),
-    countAnswer: update((burst, event) => {
-      burst.idle = "worked" in event && event.worked ? 0 : burst.idle + 1;
+    countNudge: update(countNudge),
+    useTurn: update(useTurn),
+    endEarlierRun: update((burst) => Object.assign(burst.used, { turns: burst.nudges })),
+    countOverlongTurn: update((burst, event) => {
+      useTurn(burst, event);
+      countNudge(burst);
     }),
-    stop: update((burst, event, cause: BurstCause) => {
-      burst.stop = { cause, detail: clip(detailOf(event), 500) };
-    }),
+    stopWithLastWords: update((burst, event, cause: StopCause) =>
+      recordStop(burst, cause, clip(lastWords(event), 500), event.at),
+    ),
   },
 }).createMachine({
   id: "burst",
-  context: { id: "", nudges: 0, limit: 0, idle: 0, stop: null },
+  context: NO_BURST,
   initial: "off",
   states: {
     off: {
@@ -104,61 +100,51 @@ export const burstChart = setup({
     },
     on: {
       description: "Each answer is followed by a nudge.",
-      tags: "busy",
+      tags: ["loop", "busy"],
       initial: "starting",
       on: {
-        "burst.stop": halt("user"),
-        "goal.clear": halt("user"),
-        "user.escaped": halt("escape"),
-        "turn.failed": halt("provider"),
-        fault: halt("fault"),
-        restored: end("restored"),
-        "work.started": { guard: "goalTookOver", ...end("replaced") },
-        "plan.enter": halt("replaced"),
-        "handoff.started": end("replaced"),
+        ...loop.whileOn,
+        "burst.stop": loop.stopFor("turned-off"),
+        "work.stopped": loop.stopFor("turned-off"),
+        "work.forbidden": loop.stopFor("replaced"),
+        "work.started": { guard: "anotherTookOver", ...giveWay("replaced") },
+        "handoff.started": giveWay("replaced"),
+        restored: giveWay("reopened"),
       },
       states: {
-        starting: {
-          description: "The first nudge waits for the user's own run, which may finish the work.",
-          tags: "wants-turn",
-          on: { "turn.granted": [nudge, { guard: "sideAnswerGoesFirst", target: "ready" }], "turn.ended": closings },
-        },
-        working: {
-          description: "The model has the turn.",
+        // The user's own run may finish the work.
+        starting: { ...starting, on: { ...starting.on, "turn.ended": [...closings, { actions: "endEarlierRun" }] } },
+        turn: {
+          description:
+            "The model has the turn. It can end the burst with a closing phrase, so it needs no report tool.",
           tags: "in-turn",
+          initial: "working",
+          entry: "countNudge",
           on: {
-            "turn.ended": [...closings, { target: "ready", actions: "countAnswer" }],
+            ...loop.duringTurn,
+            "turn.ended": [...closings, { target: "ready", actions: "useTurn" }],
             "turn.decided": [
-              { guard: { type: "reports", params: ["complete"] }, ...end("complete") },
-              { guard: { type: "reports", params: ["ask"] }, ...halt("question") },
-              { guard: { type: "reports", params: ["blocked", "wait"] }, ...halt("blocked") },
-              { target: "ready", actions: "countAnswer" },
-            ],
-            "turn.overlong": [{ guard: "atLimit", ...halt("limit") }, { actions: "countNudge" }],
-            // A burst can end on a closing phrase, so it does not need the report tool.
-            "turn.braked": { guard: "looping", ...halt("loop") },
-          },
-        },
-        ready: {
-          description: "It asks for the next turn. A message that gets in first takes that turn instead.",
-          tags: ["wants-turn", "can-follow"],
-          always: [
-            { guard: "makesNoProgress", ...halt("no-progress") },
-            { guard: "atLimit", ...halt("limit") },
-          ],
-          on: {
-            "turn.granted": [
-              nudge,
+              { guard: { type: "reports", params: ["complete"] }, ...finish },
+              { guard: { type: "reports", params: ["ask"] }, ...ask },
               {
-                guard: { type: "grantedVia", params: "result" },
-                target: "working",
-                actions: ["countNudge", { type: "answer", params: { text: "go-on#nudge" } }],
+                guard: { type: "reports", params: ["blocked", "wait"] },
+                target: "#stopped",
+                actions: quoting("stuck"),
               },
+              { target: "ready", actions: "useTurn" },
             ],
-            "turn.requesting": { target: "working", actions: "countNudge" },
           },
+          states: { working: loop.working, prompting: loop.prompting },
         },
+        ready,
+        waiting: loop.waiting,
       },
+    },
+    stopped: {
+      id: "stopped",
+      description: "The user, a limit, a brake or an error has stopped it.",
+      entry: [loop.halt, stopped, announce],
+      always: "off",
     },
   },
 });

@@ -1,62 +1,88 @@
-import { Type } from "typebox";
 import { setup } from "xstate";
 import { narrow } from "../context.ts";
-import { cancel, declareEffects, tell } from "../effects.ts";
+import { declareEffects, tell } from "../effects.ts";
 import type { Heard } from "../events.ts";
+import { Awaiting, job, jobActions, type OfJob } from "../job.ts";
 
 export type CompactionEnd = "compacted" | "failed" | "cancelled";
 
+/** The response that filled the context, and its tools, have finished. */
+export interface Boundary {
+  /** Another request will follow in this run. */
+  goesOn: boolean;
+  /** The goal was started with `--fresh`. */
+  wantsHandoff: boolean;
+  /** Pi's own threshold is crossed too, or another extension has handed Pi a compaction. */
+  othersCompact: boolean;
+  /** There is more than the recent part that a compaction keeps. */
+  hasOlderPart: boolean;
+}
+
 type CompactionEvent = Heard<
-  | { type: "context.measured"; full: boolean }
-  /** The response that filled the context, and its tools, have finished. */
-  | { type: "compaction.boundary"; action: "summarize" | "hand-off" | "skip" }
-  | { type: "summary.ended"; how: CompactionEnd }
+  /** `filled` is the context's size as a share of our threshold. */
+  | { type: "context.measured"; filled: number }
+  | ({ type: "compaction.boundary" } & Boundary & OfJob)
+  | ({ type: "summary.ended"; how: CompactionEnd } & OfJob)
   // Pi's own compactions: its threshold, an overflow, or /compact.
+  /** Only ever admitted or refused: Pi has reached its threshold. The shares are of the window. */
+  | { type: "compaction.proposed"; filled: number; wouldFree: number; mayPutOff: boolean }
   | { type: "compaction.started" }
   | { type: "compaction.ended"; how: CompactionEnd }
 >;
 
 export interface CompactionEffects {
   /** Holds a `turn_end` handler, which is too costly to hold at any other time. */
-  awaitBoundary: undefined;
-  summarize: undefined;
+  awaitBoundary: OfJob;
+  summarize: OfJob;
 }
 
-export const Compaction = Type.Object({});
+export const Compaction = Awaiting;
+
+/** Just under the threshold is not room: the next tool result would cross it again. */
+export const ROOMY = 0.85;
 
 const compacted = tell({ type: "context.compacted" });
 const escaped = tell({ type: "user.escaped" });
 const ended = (how: CompactionEnd) => ({ type: "ended", params: how }) as const;
 
 export const compactionChart = setup({
-  types: { events: {} as CompactionEvent },
+  types: { context: {} as Awaiting, events: {} as CompactionEvent },
   guards: {
-    full: ({ event }, full: boolean) => narrow(event, "context.measured").full === full,
-    chooses: ({ event }, action: string) => narrow(event, "compaction.boundary").action === action,
+    full: ({ event }) => narrow(event, "context.measured").filled >= 1,
+    roomy: ({ event }) => narrow(event, "context.measured").filled < ROOMY,
+    shouldSummarize: ({ event }) => {
+      const { goesOn, wantsHandoff, othersCompact, hasOlderPart } = narrow(event, "compaction.boundary");
+      // Two compactions at once would be paid for twice.
+      return goesOn && !wantsHandoff && !othersCompact && hasOlderPart;
+    },
+    shouldHandOff: ({ event }) => {
+      const { goesOn, wantsHandoff, userWaiting } = narrow(event, "compaction.boundary");
+      // Pi's queue does not move to a new session.
+      return goesOn && wantsHandoff && !userWaiting;
+    },
     ended: ({ event }, how: CompactionEnd) => "how" in event && event.how === how,
-    granted: ({ event }) => narrow(event, "turn.granted").to === "compaction",
   },
-  actions: declareEffects<CompactionEffects>("awaitBoundary", "summarize"),
+  actions: { ...declareEffects<CompactionEffects>("awaitBoundary", "summarize"), ...jobActions("compaction") },
 }).createMachine({
   id: "compaction",
+  context: { job: null },
   initial: "watching",
   states: {
     watching: {
       description: "There is room in the context.",
       on: {
-        "context.measured": { guard: { type: "full", params: true }, target: "due" },
+        "context.measured": { guard: "full", target: "due" },
         "compaction.started": "external",
       },
     },
     due: {
       description: "The threshold is crossed. Compaction waits for the tools under way.",
-      entry: "awaitBoundary",
-      exit: cancel("boundary"),
+      ...job("awaitBoundary"),
       on: {
         "compaction.boundary": [
-          { guard: { type: "chooses", params: "summarize" }, target: "summarizing" },
+          { guard: "shouldSummarize", target: "summarizing" },
           {
-            guard: { type: "chooses", params: "hand-off" },
+            guard: "shouldHandOff",
             target: "spent",
             actions: tell({ type: "handoff.start", focus: "", by: "threshold" }),
           },
@@ -69,8 +95,7 @@ export const compactionChart = setup({
     },
     summarizing: {
       description: "We are writing the summary, inside the run.",
-      entry: "summarize",
-      exit: cancel("summary"),
+      ...job("summarize"),
       on: {
         "summary.ended": [{ guard: ended("compacted"), target: "spent", actions: compacted }, { target: "spent" }],
         restored: "spent",
@@ -80,7 +105,7 @@ export const compactionChart = setup({
     spent: {
       description: "This crossing has had its one try. Only a measurement with room re-arms it.",
       on: {
-        "context.measured": { guard: { type: "full", params: false }, target: "watching" },
+        "context.measured": { guard: "roomy", target: "watching" },
         "compaction.started": "external",
       },
     },
@@ -121,7 +146,6 @@ export const compactionChart = setup({
       tags: ["busy", "wants-turn"],
       on: {
         "turn.granted": {
-          guard: "granted",
           target: "spent",
           actions: { type: "startTurn", params: { text: "turn#interrupted" } },
         },

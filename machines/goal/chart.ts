@@ -1,21 +1,22 @@
-import { cancel, tell } from "../effects.ts";
-import { announce, brake, pause, stop } from "./actions.ts";
-import { type Goal, NO_GOAL } from "./context.ts";
-import { goalSetup } from "./setup.ts";
+import { tell } from "../effects.ts";
+import { job } from "../job.ts";
+import * as loop from "../loop/states.ts";
+import { cue, halt, stop, stopAtLimit, stopFor } from "../loop/states.ts";
+import type { StopCause } from "../stops.ts";
+import { NO_GOAL } from "./context.ts";
+import { goalSetup, stopQuoting } from "./setup.ts";
 import { acknowledgement, opening } from "./speech.ts";
 import { verifying } from "./verifying.ts";
 
-const cue = (params: Goal["cue"]) => ({ type: "cue", params }) as const;
 const started = tell({ type: "work.started", by: "goal" });
 const stopped = tell({ type: "work.stopped" });
+const announce = { type: "announce", params: { workflow: "goal" } } as const;
 const resume = { target: "#starting", actions: ["setLimits", "startAfresh", cue("resume"), started] } as const;
-const pauseOnRestore = { target: "#paused", actions: ["stopForEventsCause", announce] } as const;
-const stopAtLimit = { target: "#braked", actions: "stopAtLimit" } as const;
+/** For a goal that is not taking turns, so that any run is the user's own and goes on. */
+const pause = (cause: StopCause) => ({ target: "#paused", actions: [stop(cause), announce] }) as const;
+const pauseOnRestore = { target: "#paused", actions: ["stopOnRestore", announce] } as const;
 const announceNow = { target: "still", actions: announce } as const;
-const setTimer = {
-  type: "setTimer",
-  params: ({ context }: { context: Goal }) => ({ until: context.wait?.until ?? 0 }),
-} as const;
+const preparation = job("prepareGoal");
 
 const turn = goalSetup.createStateConfig({
   id: "turn",
@@ -23,37 +24,24 @@ const turn = goalSetup.createStateConfig({
   tags: "in-turn",
   initial: "opening",
   on: {
+    ...loop.duringTurn,
     "turn.decided": [
-      {
-        guard: { type: "reports", params: "complete" },
-        target: ".verifying",
-        actions: ["recordDecision", "takeTicket"],
-      },
+      { guard: { type: "reports", params: "complete" }, target: ".verifying", actions: "recordDecision" },
       {
         guard: { type: "reports", params: "ask" },
         target: "#asking",
-        actions: ["recordDecision", "useTurn", stop("question")],
+        actions: ["recordDecision", "useTurn", stopQuoting("question")],
       },
-      { guard: "blockedForGood", target: "#blocked", actions: ["recordDecision", "useTurn", stop("blocker")] },
-      { guard: "repeatsItself", target: "#braked", actions: ["recordDecision", "useTurn", stop("repeated")] },
+      { guard: "blockedForGood", target: "#blocked", actions: ["recordDecision", "useTurn", stopQuoting("blocker")] },
+      { guard: "repeatsItself", target: "#stopped", actions: ["recordDecision", "useTurn", stop("repeated")] },
       { target: "#between", actions: ["recordDecision", "useTurn"] },
     ],
     "turn.ended": [
-      { guard: "alreadyReminded", target: "#braked", actions: ["useTurn", stop("no-decision")] },
-      { target: "#between", actions: ["recordNoDecision", "useTurn", cue("remind")] },
+      { guard: "alreadyReminded", target: "#stopped", actions: ["useTurn", stop("no-decision")] },
+      { target: "#between", actions: ["countSilentTurn", cue("remind")] },
     ],
-    "turn.overlong": { actions: ["recordNoDecision", "useTurn"] },
-    "turn.requesting": [
-      { guard: "atLimitByNow", ...stopAtLimit },
-      { guard: "makesNoProgress", ...brake("no-progress") },
-    ],
-    "turn.braked": { target: "#braked", actions: "stopForEventsCause" },
-    "turn.failed": [
-      { guard: "mayRetry", target: "#waiting", actions: ["waitForProvider", cue("retry")] },
-      pause("provider"),
-    ],
-    "turn.interrupted": ".working",
-    "turn.lost": { target: "#starting", actions: cue("resume") },
+    "turn.unreportable": stopFor("no-tool"),
+    "turn.interrupted": ".opening",
   },
   states: {
     opening: {
@@ -63,79 +51,52 @@ const turn = goalSetup.createStateConfig({
     preparing: {
       description: "Each new check runs once, to see how it stands before the work.",
       tags: ["preparing", "checking"],
-      entry: ["startClock", { type: "prepareGoal", params: ({ context }) => ({ id: context.id }) }],
-      exit: cancel("proofs"),
+      entry: ["startClock", ...preparation.entry],
+      exit: preparation.exit,
       on: {
         "goal.prepared": {
-          guard: "forThisGoal",
           target: "working",
           actions: [{ type: "showChecks", params: ({ context }) => ({ isStart: !context.baseline }) }, "keepFirstRuns"],
         },
-        "turn.interrupted": "opening",
       },
     },
     working: {
-      description: "It works towards its next report.",
-      entry: "startClock",
-      exit: "clock",
-      on: {
-        "goal.checkAdded": { guard: "forThisGoal", actions: "addCheck" },
-        "usage.spent": { actions: ["spend", "clock"] },
-        "dialog.opened": { target: "prompting", actions: "waitForDialog" },
-      },
+      ...loop.working,
+      on: { ...loop.working.on, "goal.checkAdded": { guard: "forThisGoal", actions: "addCheck" } },
     },
-    prompting: {
-      description: "A question or confirmation is open.",
-      exit: "endWait",
-      on: { "dialog.closed": "working" },
-    },
+    prompting: loop.prompting,
     verifying,
   },
 });
 
+const { starting, ready } = loop.asking({ opening, acknowledgement });
+
 const active = goalSetup.createStateConfig({
   description: "The goal moves on by itself.",
-  tags: "busy",
+  tags: ["loop", "busy"],
   initial: "starting",
-  entry: "unstop",
+  entry: "clearStop",
   on: {
-    "goal.pause": pause("user"),
-    "user.escaped": pause("escape"),
-    fault: pause("fault"),
+    ...loop.whileOn,
+    "goal.pause": stopFor("user"),
+    "goal.close": { target: "#complete", actions: [stop("closed"), halt] },
+    "goal.clear": { target: "#goal.none", actions: ["forget", halt, stopped] },
     // A new run, so that the model is briefed on them and no result of the old proofs can count.
     "goal.resume": [{ guard: "changesProofs", ...resume }, { actions: "setLimits" }],
     "goal.edit": { target: ".starting", actions: ["edit", "startAfresh", cue("resume"), started] },
     "user.message": { actions: "note" },
-    "usage.spent": { actions: "spend" },
     "handoff.start": { guard: "outOfRoom", actions: "countHandoff" },
     "handoff.started": "#suspended",
     restored: [{ guard: "resumesByItself", target: ".starting", actions: cue("resume") }, pauseOnRestore],
   },
   states: {
-    starting: {
-      id: "starting",
-      description: "It needs a run of its own, which opens with the objective or a resume.",
-      tags: "wants-turn",
-      always: { guard: "atLimit", ...stopAtLimit },
-      on: {
-        "turn.granted": [
-          {
-            guard: { type: "grantedVia", params: "run" },
-            target: "turn",
-            actions: { type: "startTurn", params: opening },
-          },
-          // That run is briefed on the goal, so the goal's limits and stops must hold in it.
-          { guard: "sideAnswerGoesFirst", target: "ready" },
-        ],
-      },
-    },
+    starting,
     turn,
     between: {
       id: "between",
       description: "A turn is used up, and the brakes decide whether another may follow.",
       always: [
-        { guard: "atLimit", ...stopAtLimit },
-        { guard: "makesNoProgress", ...brake("no-progress") },
+        ...loop.brakes,
         {
           guard: "askedToWait",
           target: "waiting",
@@ -144,37 +105,10 @@ const active = goalSetup.createStateConfig({
         { target: "ready" },
       ],
     },
-    ready: {
-      description: "It asks for the next turn. A message that gets in first takes that turn instead.",
-      tags: ["wants-turn", "can-follow"],
-      always: { guard: "atLimit", ...stopAtLimit },
-      on: {
-        "turn.granted": [
-          {
-            guard: { type: "grantedVia", params: "result" },
-            target: "turn",
-            actions: { type: "answer", params: acknowledgement },
-          },
-          {
-            guard: { type: "grantedVia", params: "run" },
-            target: "turn",
-            actions: { type: "startTurn", params: opening },
-          },
-        ],
-        "turn.requesting": "turn",
-      },
-    },
+    ready,
     waiting: {
-      id: "waiting",
-      description: "No request until a stored deadline or a message: the model asked for that, or the provider failed.",
-      entry: setTimer,
-      exit: ["endWait", cancel("timer")],
-      on: {
-        "timer.fired": { guard: "deadlineCame", target: "ready" },
-        "turn.requesting": "turn",
-        "goal.resume": resume,
-        restored: { guard: "keepsWaiting", actions: setTimer },
-      },
+      ...loop.waiting,
+      on: { ...loop.waiting.on, "goal.resume": resume, restored: { guard: "keepsWaiting", actions: loop.timer.entry } },
     },
   },
 });
@@ -184,26 +118,28 @@ const paused = goalSetup.createStateConfig({
   description: "Stopped by the user, a limit or a brake.",
   entry: stopped,
   initial: "still",
+  // A message that was queued when the run was halted is kept for the resume.
+  on: { "user.message": { guard: "cameLate", actions: "note" } },
   states: {
     still: { description: "Nothing runs until the user resumes it." },
+    stopped: {
+      id: "stopped",
+      description: "It was taking turns, so the run ends too.",
+      entry: halt,
+      always: [{ guard: "worthRechecking", target: "rechecking" }, announceNow],
+    },
     rechecking: {
       description: "After a limit or brake the checks run once more, so that the pause can say how they stand.",
       tags: ["busy", "checking"],
-      entry: "recheck",
-      exit: cancel("proofs"),
+      ...job("recheck"),
       on: {
-        "goal.checked": { guard: "forTheseChecks", target: "still", actions: ["keepVerdict", announce] },
+        "goal.rechecked": { target: "still", actions: ["keepVerdict", announce] },
         "goal.edit": { target: "still", actions: ["edit", announce] },
         "goal.pause": announceNow,
         "user.escaped": announceNow,
         fault: announceNow,
         restored: "still",
       },
-    },
-    braked: {
-      id: "braked",
-      description: "A limit or brake has stopped it.",
-      always: [{ guard: "nothingToCheck", ...announceNow }, { target: "rechecking" }],
     },
   },
 });
@@ -226,6 +162,7 @@ const unfinished = goalSetup.createStateConfig({
       description: "It stands still for a handoff, then goes on here or in the new session.",
       on: {
         "goal.pause": pause("user"),
+        "handoff.paused": pause("user"),
         "usage.spent": { actions: "spend" },
         "handoff.arrived": { target: "#starting", actions: cue("resume") },
         "handoff.abandoned": [{ guard: "carriesOn", target: "#starting", actions: cue("resume") }, pause("handoff")],
@@ -238,12 +175,19 @@ const unfinished = goalSetup.createStateConfig({
       description: "The model has a question, or insists on weakened checks. The user's reply resumes the goal.",
       entry: [stopped, announce],
       on: {
-        "user.message": { target: "#turn", actions: ["note", "grantReplyTurn", "startAfresh", started] },
+        "user.message": [
+          { guard: "budgetIsSpent", target: stopAtLimit.target, actions: ["note", stopAtLimit.actions] },
+          { target: "#turn", actions: ["note", "grantReplyTurn", "startAfresh", started] },
+        ],
         "goal.pause": pause("user"),
       },
     },
     paused,
-    blocked: { id: "blocked", description: "The same blocker stood for three turns.", entry: [stopped, announce] },
+    blocked: {
+      id: "blocked",
+      description: "The same blocker stood for three turns.",
+      entry: [halt, stopped, announce],
+    },
   },
 });
 

@@ -1,13 +1,11 @@
 import { type Static, Type } from "typebox";
 import { Amount, Nullable, OneOf } from "../context.ts";
 import { DecisionStatus } from "../decision.ts";
+import { Limits, Loop, newLoop } from "../loop/context.ts";
 import { Check, Verdict } from "./checks.ts";
 
 export const DEFAULT_TURNS = 20;
 export const MAX_OBJECTIVE = 32_000;
-
-const Limits = Type.Object({ turns: Amount, tokens: Nullable(Amount), cost: Nullable(Amount), ms: Nullable(Amount) });
-export type Limits = Static<typeof Limits>;
 
 /** What the objective asks for, and how its end is proven. */
 const Terms = Type.Object({
@@ -37,20 +35,11 @@ const GoalSpec = Type.Object({
 });
 export type GoalSpec = Static<typeof GoalSpec>;
 
-const StopCause = OneOf(
-  ...(["proven", "reviewed", "reported", "closed", "question", "blocker", "handed-off", "user", "escape"] as const),
-  ...(["restart", "reload", "tree", "fork", "handoff", "damaged", "fault"] as const),
-  ...(["turn-limit", "token-limit", "cost-limit", "time-limit"] as const),
-  ...(["no-decision", "repeated", "no-progress", "loop", "no-tool", "provider"] as const),
-  ...(["weakened", "refused-alike", "check-timeout", "rejected", "no-verdict"] as const),
-);
-export type StopCause = Static<typeof StopCause>;
-
 export const Goal = Type.Object({
+  ...Loop.properties,
   ...GoalSpec.properties,
-  used: Type.Object({ turns: Amount, tokens: Amount, cost: Amount, ms: Amount, compactions: Amount }),
-  /** Each counts turns, or for `retries` provider failures, in a row. */
-  streaks: Type.Object({ idle: Amount, silent: Amount, blocked: Amount, retries: Amount }),
+  /** Besides the loop's, in a row: turns without a report, and reports of the same blocker. */
+  streaks: Type.Object({ ...Loop.properties.streaks.properties, silent: Amount, blocked: Amount }),
   /** The last turn's decision. */
   last: Nullable(
     Type.Object({
@@ -82,19 +71,11 @@ export const Goal = Type.Object({
   /** Whether each of the latest proof runs passed, oldest first. */
   verdicts: Type.Array(Type.Boolean()),
   notes: Type.Array(Type.Object({ at: Amount, text: Type.String() })),
-  /** What the next run opens with. */
-  cue: OneOf("start", "resume", "continue", "remind", "wake", "retry"),
-  /** When working time was last added up. */
-  since: Amount,
-  /** The report whose claim is being verified. */
-  ticket: Nullable(Type.String()),
-  /** What the goal waits for: a deadline, or with `until` null an open dialog. */
-  wait: Nullable(Type.Object({ until: Nullable(Amount), why: Type.String() })),
-  stop: Nullable(Type.Object({ cause: StopCause, detail: Type.String(), at: Amount })),
 });
 export type Goal = Static<typeof Goal>;
 
 export const NO_GOAL: Goal = {
+  ...newLoop(DEFAULT_TURNS),
   id: "",
   objective: "",
   documents: [],
@@ -102,12 +83,10 @@ export const NO_GOAL: Goal = {
   checksAreTheAsk: false,
   unbound: [],
   file: null,
-  limits: { turns: DEFAULT_TURNS, tokens: null, cost: null, ms: null },
   plan: null,
   fresh: false,
   review: "when-due",
   testsMayChange: false,
-  used: { turns: 0, tokens: 0, cost: 0, ms: 0, compactions: 0 },
   streaks: { idle: 0, silent: 0, blocked: 0, retries: 0 },
   last: null,
   handedOffAt: null,
@@ -122,9 +101,4 @@ export const NO_GOAL: Goal = {
   reviewed: false,
   verdicts: [],
   notes: [],
-  cue: "start",
-  since: 0,
-  ticket: null,
-  wait: null,
-  stop: null,
 };

@@ -2,14 +2,17 @@ import { setup } from "xstate";
 import { narrow, updater } from "../context.ts";
 import type { Decision } from "../decision.ts";
 import { declareEffects } from "../effects.ts";
+import { spentBudget } from "../loop/limits.ts";
+import { countIdleness, loopActions, loopGuards, recordStop } from "../loop/setup.ts";
 import { clip } from "../rules/format.ts";
+import { STOPS, type StopCause } from "../stops.ts";
 import { type Examination, isFailure, rebound } from "./checks.ts";
-import { type Goal, NO_GOAL, type StopCause } from "./context.ts";
+import { type Goal, NO_GOAL } from "./context.ts";
 import type { GoalEffects, GoalEvent } from "./events.ts";
 import { ALIKE_REFUSALS, doubtsOf, REJECTIONS, TIMEOUTS, weakeningsOf } from "./judgement.ts";
-import { msLeft, reachedLimit, resumedLimits } from "./limits.ts";
+import { resumedLimits } from "./resuming.ts";
 
-// The goal chart's vocabulary: what its guards ask, and what its actions record.
+// The goal chart's vocabulary, besides the loop's: what its guards ask, and what its actions record.
 
 export const BLOCKED_TURNS = 3;
 export const IDLE_TURNS = 3;
@@ -37,15 +40,6 @@ function blockedStreak({ last, streaks }: Goal, decision: Decision): number {
 function resumesByItself(event: GoalEvent): boolean {
   const { cause, autoResume } = narrow(event, "restored");
   return autoResume && cause !== "fork" && cause !== "damaged";
-}
-
-function clock(goal: Goal, at: number): void {
-  goal.used.ms += Math.max(0, at - goal.since);
-  goal.since = at;
-}
-
-function isAtLimitBy(goal: Goal, at: number): boolean {
-  return reachedLimit(goal) !== null || msLeft(goal, at) <= 0;
 }
 
 function isUnprepared({ baseline, checks }: Goal): boolean {
@@ -80,32 +74,31 @@ function forbidden(goal: Goal): string[] {
   return goal.testsMayChange ? [] : weakeningsOf(goal);
 }
 
-/** What the stop should quote, from the event that caused it. */
-function detailOf(event: GoalEvent, cause: StopCause): string {
-  if (cause.endsWith("-limit")) return "";
-  if ("verdict" in event) return event.verdict.summary;
-  if ("failure" in event) return event.failure.message;
-  if ("detail" in event) return event.detail;
-  if ("message" in event) return event.message;
-  if ("target" in event) return event.target;
-  return event.type === "turn.ended" ? event.text : "";
-}
+/** What each of the goal's own stops quotes. */
+const DETAILS = {
+  question: ({ last }) => last?.evidence ?? "",
+  blocker: ({ last }) => last?.evidence ?? "",
+  weakened: ({ toRestore }) => toRestore.join("; "),
+  proven: ({ verdict, reviewed }) => `${verdict?.summary}${reviewed ? ", and a review found no gaps" : ""}`,
+  "refused-alike": ({ verdict }) =>
+    `${ALIKE_REFUSALS} claims in a row were refused with no file changed between: ${verdict?.summary}`,
+  "check-timeout": ({ verdict }) => `a check timed out at ${TIMEOUTS} claims: ${verdict?.summary}`,
+  rejected: ({ gaps }) => `the review rejected the work ${REJECTIONS} times: ${gaps.join("; ")}`,
+} satisfies Partial<Record<StopCause, (goal: Goal) => string>>;
 
-function stop(goal: Goal, event: GoalEvent, cause: StopCause): void {
-  const quotesReport = cause === "question" || cause === "blocker";
-  const detail = quotesReport ? (goal.last?.evidence ?? "") : clip(detailOf(event, cause).trim(), MAX_TEXT);
-  goal.stop = { cause, detail, at: event.at };
+export const stopQuoting = (cause: keyof typeof DETAILS) => ({ type: "stopQuoting", params: cause }) as const;
+
+function recordNoDecision(goal: Goal, event: GoalEvent): void {
+  countIdleness(goal, "worked" in event && event.worked);
+  goal.streaks.blocked = 0;
+  goal.used.turns++;
 }
 
 export const goalSetup = setup({
   types: { context: {} as Goal, events: {} as GoalEvent },
   guards: {
+    ...loopGuards(IDLE_TURNS),
     outOfRoom: ({ event }) => narrow(event, "handoff.start").by === "threshold",
-    grantedVia: ({ event }, via: "run" | "result") => {
-      const grant = narrow(event, "turn.granted");
-      return grant.to === "goal" && grant.via === via;
-    },
-    sideAnswerGoesFirst: ({ event }) => narrow(event, "turn.granted").to === "aside",
     reports: ({ event }, status: Decision["status"]) => narrow(event, "turn.decided").decision.status === status,
     blockedForGood: ({ context, event }) =>
       blockedStreak(context, narrow(event, "turn.decided").decision) >= BLOCKED_TURNS,
@@ -116,23 +109,23 @@ export const goalSetup = setup({
       );
     },
     alreadyReminded: ({ context }) => context.streaks.silent > 0,
-    atLimit: ({ context }) => reachedLimit(context) !== null,
-    atLimitByNow: ({ context, event }) => isAtLimitBy(context, event.at),
-    makesNoProgress: ({ context }) => context.streaks.idle >= IDLE_TURNS,
+    budgetIsSpent: ({ context }) => spentBudget(context) !== null,
+    cameLate: ({ event }) => Boolean(narrow(event, "user.message").late),
     askedToWait: ({ context }) => context.cue === "wake",
-    mayRetry: ({ context, event }) => context.streaks.retries < narrow(event, "turn.failed").failure.delaysMs.length,
     changesProofs: ({ event }) => {
       const { checks, testsMayChange } = narrow(event, "goal.resume").changes ?? {};
       return Boolean(checks ?? testsMayChange);
     },
     unprepared: ({ context }) => isUnprepared(context),
-    nothingToCheck: ({ context }) => context.checks.length === 0 || isUnprepared(context),
+    worthRechecking: ({ context }) =>
+      Boolean(context.stop && STOPS[context.stop.cause].cutsShort) &&
+      context.checks.length > 0 &&
+      !isUnprepared(context),
     forThisGoal: ({ context, event }) => "id" in event && event.id === context.id,
     forTheseChecks: ({ context, event }) => {
       const checked = narrow(event, "goal.checked");
       return checked.id === context.id && ranTheseChecks(context, checked);
     },
-    forThisClaim: ({ context, event }) => "ticket" in event && event.ticket === context.ticket,
     keepsTimingOut: ({ context }) => context.refusals.timeouts >= TIMEOUTS,
     refusedAlike: ({ context }) => context.refusals.alike >= ALIKE_REFUSALS,
     proofFails: ({ context }) => !context.verdict?.passed,
@@ -140,11 +133,8 @@ export const goalSetup = setup({
     weakened: ({ context }) => forbidden(context).length > 0,
     beyondDoubt: ({ context }) => doubtsOf(context).length === 0,
     reviewIsOff: ({ context }) => context.review === "never",
-    reviewAtLimit: ({ context, event }) =>
-      narrow(event, "review.requesting").ticket === context.ticket && isAtLimitBy(context, event.at),
     reviewPassed: ({ context }) => context.gaps.length === 0,
     rejectedForGood: ({ context }) => context.refusals.rejections >= REJECTIONS,
-    deadlineCame: ({ context, event }) => narrow(event, "timer.fired").until === context.wait?.until,
     resumesByItself: ({ event }) => resumesByItself(event),
     keepsWaiting: ({ event }) => narrow(event, "restored").cause === "reload" || resumesByItself(event),
     arriving: ({ event }) => narrow(event, "restored").cause === "handoff",
@@ -153,6 +143,7 @@ export const goalSetup = setup({
   },
   actions: {
     ...declareEffects<GoalEffects>("prepareGoal", "showChecks", "runProofs", "reviewClaim", "recheck", "setTimer"),
+    ...loopActions("goal"),
     begin: update((goal, event) => Object.assign(goal, NO_GOAL, narrow(event, "goal.start").spec)),
     forget: update((goal) => Object.assign(goal, NO_GOAL)),
     edit: update((goal, event) => {
@@ -171,21 +162,18 @@ export const goalSetup = setup({
     startAfresh: update((goal) =>
       Object.assign(goal, { streaks: NO_GOAL.streaks, refusals: NO_GOAL.refusals, last: null }),
     ),
-    cue: update((goal, _event, cue: Goal["cue"]) => Object.assign(goal, { cue })),
-    unstop: update((goal) => Object.assign(goal, { stop: null })),
-    stop: update(stop),
-    stopAtLimit: update((goal, event) => stop(goal, event, reachedLimit(goal) ?? "time-limit")),
-    stopForEventsCause: update((goal, event) => "cause" in event && stop(goal, event, event.cause)),
-
-    startClock: update((goal, { at }) => Object.assign(goal, { since: at })),
-    // The time that Pi was not running is not working time.
-    clock: update((goal, event) => event.type === "restored" || clock(goal, event.at)),
-    spend: update((goal, event) => {
-      const { tokens, cost, answered } = narrow(event, "usage.spent");
-      goal.used.tokens += tokens;
-      goal.used.cost = Number((goal.used.cost + cost).toFixed(8));
-      if (answered) goal.streaks.retries = 0;
+    stopQuoting: update((goal, { at }, cause: keyof typeof DETAILS) =>
+      recordStop(goal, cause, DETAILS[cause](goal), at),
+    ),
+    stopOnRestore: update((goal, event) => recordStop(goal, narrow(event, "restored").cause, "", event.at)),
+    stopUnreviewed: update((goal, event) => {
+      const { cause, message, at } = narrow(event, "review.failed");
+      recordStop(goal, cause, clip(message, MAX_TEXT), at);
     }),
+    endUnverified: update((goal, { at }) =>
+      recordStop(goal, goal.checks.length > 0 ? "unreviewed" : "reported", "", at),
+    ),
+
     useTurn: update((goal) => goal.used.turns++),
     // A new session restarts the brakes, so a turn gets one free handoff and each further one uses a turn.
     countHandoff: update((goal) => {
@@ -206,13 +194,11 @@ export const goalSetup = setup({
       if (goal.plan && decision.step)
         goal.step = Math.min(Math.max(1, Math.round(decision.step)), goal.plan.steps.length);
     }),
-    recordNoDecision: update((goal, event) => {
-      goal.streaks.idle = "worked" in event && event.worked ? 0 : goal.streaks.idle + 1;
-      goal.streaks.blocked = 0;
-      if (event.type === "turn.ended") goal.streaks.silent++;
+    countOverlongTurn: update(recordNoDecision),
+    countSilentTurn: update((goal, event) => {
+      recordNoDecision(goal, event);
+      goal.streaks.silent++;
     }),
-    takeTicket: update((goal, event) => Object.assign(goal, { ticket: narrow(event, "turn.decided").ticket })),
-    dropTicket: update((goal) => Object.assign(goal, { ticket: null })),
 
     keepFirstRuns: update((goal, event) => {
       const { checks, snapshot } = narrow(event, "goal.prepared");
@@ -231,25 +217,15 @@ export const goalSetup = setup({
       goal.gaps = narrow(event, "review.done").gaps;
       if (goal.gaps.length > 0) goal.refusals.rejections++;
     }),
-    stopAsReviewed: update((goal, event) => {
+    endReviewed: update((goal, { at }) => {
       goal.reviewed = true;
-      stop(goal, event, goal.checks.length > 0 ? "proven" : "reviewed");
+      if (goal.checks.length > 0) recordStop(goal, "proven", DETAILS.proven(goal), at);
+      else recordStop(goal, "reviewed", "", at);
     }),
 
     waitAsAsked: update((goal, event) => {
       const { waitSeconds = 0 } = narrow(event, "turn.decided").decision;
       goal.wait = { until: event.at + Math.ceil(waitSeconds * 1000), why: goal.last?.evidence ?? "" };
     }),
-    waitForProvider: update((goal, event) => {
-      const { kind, message, delaysMs } = narrow(event, "turn.failed").failure;
-      const until = event.at + Math.ceil(delaysMs[goal.streaks.retries++] ?? 0);
-      const what =
-        kind === "usage-limit" ? "Usage limit" : `Provider error, retry ${goal.streaks.retries}/${delaysMs.length}`;
-      goal.wait = { until, why: `${what}: ${clip(message, 300)}` };
-    }),
-    waitForDialog: update((goal, event) => {
-      goal.wait = { until: null, why: clip(narrow(event, "dialog.opened").question, 300) };
-    }),
-    endWait: update((goal) => Object.assign(goal, { wait: null })),
   },
 });

@@ -1,8 +1,8 @@
 import type { Say, SharedEffects } from "../effects.ts";
+import { nearlySpent } from "../loop/limits.ts";
 import { bullets } from "../rules/format.ts";
 import type { Check } from "./checks.ts";
 import type { Goal } from "./context.ts";
-import { nearlySpent } from "./limits.ts";
 
 // What the goal says to the model between turns. The words are in resources/texts/goal.md.
 

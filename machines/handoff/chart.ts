@@ -1,12 +1,14 @@
 import { type Static, Type } from "typebox";
 import { setup } from "xstate";
 import { Nullable, narrow, OneOf, updater } from "../context.ts";
-import { cancel, declareEffects, tell } from "../effects.ts";
+import { declareEffects, tell } from "../effects.ts";
 import type { Heard } from "../events.ts";
+import { Awaiting, job, jobActions, type OfJob } from "../job.ts";
 
 const Origin = OneOf("user", "threshold", "plan");
 
 export const Handoff = Type.Object({
+  ...Awaiting.properties,
   by: Origin,
   focus: Type.String(),
   /** A paid summary is kept until it is used. `basis` names the conversation and focus that it covers. */
@@ -15,19 +17,17 @@ export const Handoff = Type.Object({
 export type Handoff = Static<typeof Handoff>;
 
 type HandoffEvent = Heard<
-  /** With a `document`, as for an approved plan, no summary is needed. */
-  | { type: "handoff.start"; focus: string; by: Handoff["by"]; document?: string }
-  | { type: "handoff.drafted"; document: string; basis: string }
-  | { type: "handoff.approved"; document: string; paused: boolean }
-  | { type: "handoff.failed"; message: string }
+  | ({ type: "handoff.drafted"; document: string; basis: string } & OfJob)
+  | ({ type: "handoff.approved"; document: string; paused: boolean } & OfJob)
+  | ({ type: "handoff.failed"; message: string } & OfJob)
   /** With `document`, as the user left it in the review. */
   | { type: "handoff.cancelled"; document?: string }
 >;
 
 export interface HandoffEffects {
-  draftHandoff: undefined;
-  reviewHandoff: undefined;
-  openSession: { paused: boolean };
+  draftHandoff: OfJob;
+  reviewHandoff: OfJob;
+  openSession: OfJob & { paused: boolean };
 }
 
 const update = updater<Handoff, HandoffEvent>();
@@ -44,15 +44,19 @@ function abandon(message: string, level: "info" | "warning" = "warning") {
 
 const cancelled = abandon("Handoff cancelled. This session is as it was.", "info");
 
+const opening = job("openSession", ({ event }: { context: Handoff; event: HandoffEvent }) => ({
+  paused: event.type === "handoff.approved" && event.paused,
+}));
+
 export const handoffChart = setup({
   types: { context: {} as Handoff, events: {} as HandoffEvent },
   guards: {
-    granted: ({ event }) => narrow(event, "turn.granted").to === "handoff",
-    hasItsDocument: ({ context, event }) => narrow(event, "turn.granted").to === "handoff" && context.by === "plan",
+    hasItsDocument: ({ context }) => context.by === "plan",
     askedByUser: ({ context }) => context.by === "user",
   },
   actions: {
     ...declareEffects<HandoffEffects>("draftHandoff", "reviewHandoff", "openSession"),
+    ...jobActions("handoff"),
     begin: update((handoff, event) => {
       const { by, focus, document } = narrow(event, "handoff.start");
       Object.assign(handoff, { by, focus }, document !== undefined && { draft: { document, basis: "" } });
@@ -67,7 +71,7 @@ export const handoffChart = setup({
   },
 }).createMachine({
   id: "handoff",
-  context: { by: "user", focus: "", draft: null },
+  context: { by: "user", focus: "", draft: null, job: null },
   initial: "idle",
   states: {
     idle: {
@@ -82,7 +86,6 @@ export const handoffChart = setup({
       description: "Nothing else gets a turn until it ends.",
       tags: "busy",
       initial: "queued",
-      exit: cancel("handoff"),
       on: {
         "handoff.cancelled": { ...cancelled, actions: ["keepEdits", ...cancelled.actions] },
         "user.escaped": cancelled,
@@ -99,9 +102,8 @@ export const handoffChart = setup({
               {
                 guard: "hasItsDocument",
                 target: "moving.opening",
-                actions: { type: "openSession", params: { paused: false } },
               },
-              { guard: "granted", target: "moving" },
+              { target: "moving" },
             ],
           },
         },
@@ -134,25 +136,29 @@ export const handoffChart = setup({
           states: {
             drafting: {
               description: "The model writes the document, unless the kept draft still covers the conversation.",
-              entry: "draftHandoff",
+              ...job("draftHandoff"),
               on: {
                 "handoff.drafted": [
                   { guard: "askedByUser", target: "reviewing", actions: "keepDraft" },
-                  { target: "opening", actions: ["keepDraft", { type: "openSession", params: { paused: false } }] },
+                  { target: "opening", actions: "keepDraft" },
                 ],
               },
             },
             reviewing: {
               description: "The user reads the document. Without a TUI it is approved at once.",
-              entry: "reviewHandoff",
+              ...job("reviewHandoff"),
               on: {
                 "handoff.approved": {
                   target: "opening",
-                  actions: ["keepEdits", { type: "openSession", params: ({ event }) => ({ paused: event.paused }) }],
+                  actions: "keepEdits",
                 },
               },
             },
-            opening: { description: "Pi is switching sessions.", on: { "handoff.opened": "#handoff.idle" } },
+            opening: {
+              description: "Pi is switching sessions.",
+              ...opening,
+              on: { "handoff.opened": "#handoff.idle" },
+            },
           },
         },
       },

@@ -1,45 +1,50 @@
 import { type Static, Type } from "typebox";
 import { setup } from "xstate";
 import { Nullable, narrow, updater } from "../context.ts";
-import { cancel, declareEffects, type Say } from "../effects.ts";
+import { declareEffects, type Say, tell } from "../effects.ts";
 import type { Heard } from "../events.ts";
 import type { GoalSpec } from "../goal/context.ts";
+import { Awaiting, job, jobActions, type OfJob } from "../job.ts";
 
 /** All that an approval binds. `path` is relative to the project. */
 const Draft = Type.Object({ content: Type.String(), check: Nullable(Type.String()), path: Type.String() });
 export type Draft = Static<typeof Draft>;
 
 export const Plan = Type.Object({
+  ...Awaiting.properties,
   task: Type.String(),
   /** The tools that the mode switched on or off, and switches back afterwards. */
-  lent: Type.Array(Type.String()),
+  switchedTools: Type.Array(Type.String()),
   /** Kept until the user saves it or sends it back. */
   draft: Nullable(Draft),
-  /** The proposal that is being approved or saved. */
-  ticket: Nullable(Type.String()),
 });
 export type Plan = Static<typeof Plan>;
 
 export type PlanChoice = "implement" | "goal" | "fresh" | "save";
 
 type PlanEvent = Heard<
-  | { type: "plan.enter"; task: string; lent: string[] }
+  | { type: "plan.enter"; task: string; switchedTools: string[] }
   | { type: "plan.leave" }
-  | { type: "plan.proposed"; ticket: string; draft: Draft }
-  /** The user's two answers. `draft` holds their edits. */
-  | { type: "plan.declined"; ticket: string; draft: Draft; feedback: string }
-  | { type: "plan.approved"; ticket: string; draft: Draft; choice: PlanChoice }
-  /** `spec` is the prepared goal, for the choices that start one. */
-  | { type: "plan.saved"; ticket: string; choice: PlanChoice; spec: GoalSpec | null }
-  /** The plan could not be saved, or its run was aborted. */
-  | { type: "plan.failed"; ticket: string }
+  | { type: "plan.proposed"; draft: Draft }
+  | (JobResult & OfJob)
 >;
+
+type JobResult =
+  /** The user's two answers. `draft` holds their edits. */
+  | { type: "plan.declined"; draft: Draft; feedback: string }
+  | { type: "plan.approved"; draft: Draft; choice: PlanChoice }
+  /** `spec` is the prepared goal, for the choices that start one. */
+  | { type: "plan.saved"; choice: PlanChoice; spec: GoalSpec | null }
+  /** Its path was taken meanwhile, and `draft` has another. */
+  | { type: "plan.moved"; draft: Draft }
+  /** The plan could not be saved, or its run was aborted. */
+  | { type: "plan.failed" };
 
 export interface PlanEffects {
   /** Makes the model's tools agree with the modes. */
   syncTools: undefined;
-  reviewPlan: { ticket: string };
-  savePlan: { ticket: string; choice: PlanChoice };
+  reviewPlan: OfJob;
+  savePlan: OfJob & { choice: PlanChoice };
   /** Tells the model what the user decided. Unless `goOn`, no request follows. */
   answerPlan: Say & { draft: Draft; goOn: boolean };
 }
@@ -58,7 +63,7 @@ const savedFor = (params: PlanChoice) => ({ guard: { type: "savedFor", params },
 const startGoal = {
   type: "tell",
   params: ({ event }: { event: PlanEvent }) =>
-    ({ type: "goal.start", spec: narrow(event, "plan.saved").spec }) as const,
+    ({ type: "goal.start", spec: narrow(event, "plan.saved").spec as GoalSpec }) as const,
 } as const;
 const handOff = {
   type: "tell",
@@ -74,36 +79,31 @@ const handOff = {
 export const planChart = setup({
   types: { context: {} as Plan, events: {} as PlanEvent },
   guards: {
-    current: ({ context, event }) => "ticket" in event && event.ticket === context.ticket,
-    savedFor: ({ context, event }, choice: PlanChoice) => {
-      const saved = narrow(event, "plan.saved");
-      return saved.ticket === context.ticket && saved.choice === choice;
-    },
+    savedFor: ({ event }, choice: PlanChoice) => narrow(event, "plan.saved").choice === choice,
   },
   actions: {
     ...declareEffects<PlanEffects>("syncTools", "reviewPlan", "savePlan", "answerPlan"),
+    ...jobActions("plan"),
     begin: update((plan, event) => {
-      const { task, lent } = narrow(event, "plan.enter");
-      Object.assign(plan, { task, lent });
+      const { task, switchedTools } = narrow(event, "plan.enter");
+      Object.assign(plan, { task, switchedTools });
     }),
     keepDraft: update((plan, event) => "draft" in event && Object.assign(plan, { draft: event.draft })),
     dropDraft: update((plan) => Object.assign(plan, { draft: null })),
-    takeTicket: update((plan, event) => Object.assign(plan, { ticket: narrow(event, "plan.proposed").ticket })),
-    dropTicket: update((plan) => Object.assign(plan, { ticket: null })),
   },
 }).createMachine({
   id: "plan",
-  context: { task: "", lent: [], draft: null, ticket: null },
+  context: { task: "", switchedTools: [], draft: null, job: null },
   initial: "off",
   states: {
     off: {
       description: "The model has its usual tools.",
       entry: "dropDraft",
-      on: { "plan.enter": { target: "planning", actions: "begin" } },
+      on: { "plan.enter": { target: "planning", actions: ["begin", tell({ type: "work.forbidden" })] } },
     },
     planning: {
       description: "The model can only read, ask and propose a plan.",
-      tags: "planning",
+      tags: ["planning", "locks-tools"],
       initial: "drafting",
       entry: "syncTools",
       exit: "syncTools",
@@ -111,20 +111,18 @@ export const planChart = setup({
       states: {
         drafting: {
           description: "The user and the model work out a plan.",
-          on: { "plan.proposed": { target: "proposed", actions: ["keepDraft", "takeTicket"] } },
+          on: { "plan.proposed": { target: "proposed", actions: "keepDraft" } },
         },
         proposed: {
           description: "A plan is on the table. Whatever interrupts this keeps the draft and the lock.",
           initial: "approving",
-          exit: ["dropTicket", cancel("plan")],
-          on: { "plan.failed": { guard: "current", target: "drafting" }, fault: "drafting", restored: "drafting" },
+          on: { "plan.failed": "drafting", fault: "drafting", restored: "drafting" },
           states: {
             approving: {
               description: "The user reads it, and may edit it.",
-              entry: { type: "reviewPlan", params: ({ context }) => ({ ticket: context.ticket ?? "" }) },
+              ...job("reviewPlan"),
               on: {
                 "plan.declined": {
-                  guard: "current",
                   target: "#plan.planning.drafting",
                   actions: [
                     {
@@ -139,22 +137,18 @@ export const planChart = setup({
                     "dropDraft",
                   ],
                 },
-                "plan.approved": {
-                  guard: "current",
-                  target: "saving",
-                  actions: [
-                    "keepDraft",
-                    { type: "savePlan", params: ({ event: { ticket, choice } }) => ({ ticket, choice }) },
-                  ],
-                },
+                "plan.approved": { target: "saving", actions: "keepDraft" },
               },
             },
             saving: {
               description: "The goal, if any, is prepared, and then the file is written.",
               tags: "busy",
+              ...job("savePlan", ({ event }: { context: Plan; event: PlanEvent }) => ({
+                choice: narrow(event, "plan.approved").choice,
+              })),
               on: {
-                // The path was taken meanwhile, and the approval does not cover another.
-                "plan.proposed": { guard: "current", target: "approving", actions: "keepDraft" },
+                // The approval does not cover another path.
+                "plan.moved": { target: "approving", actions: "keepDraft" },
                 "plan.saved": [
                   { ...savedFor("implement"), actions: answer("plan#implement", true) },
                   { ...savedFor("goal"), actions: [answer("plan#goal", false), startGoal] },

@@ -1,4 +1,4 @@
-import type { Limits } from "../goal/context.ts";
+import type { Limits } from "../loop/context.ts";
 import { parseCount, parseDollars, parseDuration } from "./amounts.ts";
 import { clip } from "./format.ts";
 import { isQuoted, unquote, type Word, wordsOf } from "./words.ts";

@@ -1,21 +1,18 @@
 import { setup } from "xstate";
 import { narrow, updater } from "../context.ts";
 import type { Decision } from "../decision.ts";
-import { cancel, declareEffects, tell } from "../effects.ts";
-import type { Failure, Heard } from "../events.ts";
+import { declareEffects, tell } from "../effects.ts";
+import type { Failure, Heard, RunOutcome } from "../events.ts";
+import { type Awaiting, endJob, jobActions, type OfJob } from "../job.ts";
 import { BRAKES, type Brakes, countCall, isRepeat, NO_TALLY, type Tally, type ToolCallDone } from "./tally.ts";
-
-export type RunOutcome =
-  { how: "completed"; text: string } | { how: "failed"; failure: Failure } | { how: "aborted" } | { how: "compacting" };
 
 type RunEvent = Heard<
   | { type: "pi.ready" }
-  | { type: "run.unstarted"; failure: Failure }
-  | { type: "run.settled"; outcome: RunOutcome }
+  | ({ type: "run.unstarted"; failure: Failure } & OfJob)
   | { type: "request.starting"; canReport: boolean }
   | ({ type: "tool.done" } & ToolCallDone)
   /** `alone` is false when the response made other tool calls too. */
-  | { type: "report"; decision: Decision; ticket: string; alone: boolean }
+  | { type: "report"; decision: Decision; alone: boolean }
   | { type: "report.failed"; message: string }
   // From the orchestrator.
   | { type: "report.unclaimed" }
@@ -28,7 +25,7 @@ export interface RunEffects {
   abortRun: undefined;
 }
 
-type Run = { brakes: Brakes; tally: Tally; alone: boolean };
+type Run = Awaiting & { brakes: Brakes; tally: Tally; reportCameAlone: boolean };
 
 const update = updater<Run, RunEvent>();
 const goOn = { type: "release", params: { terminate: false } } as const;
@@ -49,20 +46,22 @@ export const runChart = setup({
       isRepeat(tally, narrow(event, "tool.done")) && tally.repeats + 1 >= brakes.repeats,
     reportsKeepFailing: ({ context: { tally, brakes } }) => tally.failedReports + 1 >= brakes.failedReports,
     // Pi honours `terminate` only if every call of the response returns it.
-    canEndQuietly: ({ context }) => context.alone,
+    canEndQuietly: ({ context }) => context.reportCameAlone,
+    endsByItself: ({ context, event }) => context.reportCameAlone && !event.userWaiting,
     yields: ({ event }) => narrow(event, "turn.withheld").yielding,
   },
   actions: {
     ...declareEffects<RunEffects>("release", "abortRun"),
+    ...jobActions("run"),
     resetTally: update((run) => Object.assign(run, { tally: NO_TALLY })),
     countRequest: update((run) => run.tally.requests++),
     countCall: update((run, event) => countCall(run.tally, narrow(event, "tool.done"))),
     countFailedReport: update((run) => run.tally.failedReports++),
-    noteCompany: update((run, event) => Object.assign(run, { alone: narrow(event, "report").alone })),
+    noteOtherCalls: update((run, event) => Object.assign(run, { reportCameAlone: narrow(event, "report").alone })),
   },
 }).createMachine({
   id: "run",
-  context: { brakes: BRAKES, tally: NO_TALLY, alone: true },
+  context: { brakes: BRAKES, tally: NO_TALLY, reportCameAlone: true, job: null },
   initial: "opening",
   on: { "work.started": { actions: "resetTally" } },
   states: {
@@ -79,7 +78,8 @@ export const runChart = setup({
       description: "We have asked Pi for a run.",
       tags: "busy",
       initial: "wanted",
-      exit: cancel("start"),
+      entry: "openJob",
+      exit: endJob,
       on: {
         "run.unstarted": {
           target: "idle",
@@ -89,7 +89,7 @@ export const runChart = setup({
       states: {
         wanted: {
           description: "It is still wanted.",
-          on: { "run.started": "#run.running", "run.orphaned": "unwanted" },
+          on: { "run.started": "#run.running", "run.orphaned": "unwanted", "run.halted": "unwanted" },
         },
         unwanted: {
           description: "Its workflow has stopped, but a sent message cannot be taken back.",
@@ -102,11 +102,12 @@ export const runChart = setup({
       tags: "busy",
       initial: "working",
       on: {
+        "run.halted": "stopping",
         "request.starting": [
           {
             guard: "cannotReport",
             target: ".working",
-            actions: [tell({ type: "turn.requesting" }), tell({ type: "turn.braked", cause: "no-tool", detail: "" })],
+            actions: [tell({ type: "turn.requesting" }), tell({ type: "turn.unreportable", detail: "" })],
           },
           {
             guard: "overlong",
@@ -169,7 +170,7 @@ export const runChart = setup({
                 guard: "looping",
                 actions: {
                   type: "tell",
-                  params: ({ event }) => ({ type: "turn.braked", cause: "loop", detail: event.name }),
+                  params: ({ event }) => ({ type: "turn.looping", detail: event.name }),
                 },
               },
               { actions: "countCall" },
@@ -179,7 +180,7 @@ export const runChart = setup({
                 guard: "reportsKeepFailing",
                 actions: {
                   type: "tell",
-                  params: ({ event }) => ({ type: "turn.braked", cause: "no-tool", detail: event.message }),
+                  params: ({ event }) => ({ type: "turn.unreportable", detail: event.message }),
                 },
               },
               { actions: "countFailedReport" },
@@ -190,14 +191,13 @@ export const runChart = setup({
               actions: [
                 {
                   type: "tell",
-                  params: ({ context, event: { decision, ticket } }) => ({
+                  params: ({ context, event: { decision } }) => ({
                     type: "turn.decided",
                     decision,
-                    ticket,
                     worked: context.tally.worked,
                   }),
                 },
-                "noteCompany",
+                "noteOtherCalls",
                 "resetTally",
               ],
             },
@@ -207,6 +207,7 @@ export const runChart = setup({
           description: "The report tool waits to hear whether the run goes on.",
           on: {
             "turn.granted": { target: "continuing", actions: goOn },
+            "run.halted": [{ guard: "endsByItself" }, { target: "#run.stopping", actions: terminate }],
             "turn.withheld": [
               { guard: "canEndQuietly", target: "closing", actions: terminate },
               { guard: "yields", target: "yielding", actions: terminate },
@@ -223,7 +224,7 @@ export const runChart = setup({
           },
         },
         yielding: {
-          description: "The report's neighbours keep the run going, and an abort would hold back the user's message.",
+          description: "Other tool calls came with the report. They finish, then the user's queued message goes.",
           on: {
             "report.unclaimed": secondReport,
             "run.settled": nothingInterrupted,

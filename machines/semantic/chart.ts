@@ -1,8 +1,9 @@
 import { type Static, Type } from "typebox";
 import { setup } from "xstate";
-import { Nullable, updater } from "../context.ts";
-import { cancel, declareEffects, tell } from "../effects.ts";
+import { Nullable, narrow, updater } from "../context.ts";
+import { declareEffects, tell } from "../effects.ts";
 import type { Heard } from "../events.ts";
+import { Awaiting, job, jobActions, type OfJob } from "../job.ts";
 
 /** What the host has shown the model, by the ids that it issued. */
 const Disclosures = Type.Object({
@@ -15,8 +16,7 @@ export type Disclosures = Static<typeof Disclosures>;
 
 export const Semantic = Type.Object({
   ...Disclosures.properties,
-  /** The call whose patch or check is under way. */
-  ticket: Nullable(Type.String()),
+  ...Awaiting.properties,
   /** The project's check has not passed since the last patch. */
   unproven: Type.Boolean(),
 });
@@ -28,41 +28,45 @@ type SemanticEvent = Heard<
   /** The host answered a well-formed call on the spot. */
   | ({ type: "semantic.answered" } & Partial<Disclosures>)
   | { type: "semantic.malformed" }
-  | { type: "semantic.verify"; ticket: string }
-  | { type: "semantic.proposed"; ticket: string; summary: string; diff: string }
-  | { type: "semantic.approved"; ticket: string }
-  | ({ type: "semantic.applied"; ticket: string } & Partial<Disclosures>)
-  | ({ type: "semantic.checked"; ticket: string; passed: boolean } & Partial<Disclosures>)
-  /** The user declined, a file had changed or could not be written, or the run was aborted. If `final`, the run ends. */
-  | { type: "semantic.refused"; ticket: string; reason: string; final?: boolean }
+  | { type: "semantic.verify" }
+  | { type: "semantic.proposed"; summary: string; diff: string }
+  | (JobResult & OfJob)
 >;
+
+type JobResult =
+  | { type: "semantic.approved" }
+  | ({ type: "semantic.applied" } & Partial<Disclosures>)
+  | ({ type: "semantic.checked"; passed: boolean } & Partial<Disclosures>)
+  /** The user declined, a file had changed or could not be written, or the run was aborted. If `final`, the run ends. */
+  | { type: "semantic.refused"; reason: string; final?: boolean };
 
 export interface SemanticEffects {
   syncTools: undefined;
-  reviewPatch: { ticket: string; summary: string; diff: string };
-  applyPatch: { ticket: string };
-  checkProject: { ticket: string };
+  reviewPatch: OfJob & { summary: string; diff: string };
+  applyPatch: OfJob;
+  checkProject: OfJob;
 }
 
-const BLANK: Semantic = { documents: {}, observations: {}, ticket: null, unproven: false };
+const BLANK: Semantic = { documents: {}, observations: {}, job: null, unproven: false };
 const UNREPAIRED = "The model's semantic call was malformed again after one repair";
 
 const update = updater<Semantic, SemanticEvent>();
-const ticketOf = ({ context }: { context: Semantic }) => ({ ticket: context.ticket ?? "" });
+const reviewing = job("reviewPatch", ({ event }: { context: Semantic; event: SemanticEvent }) => {
+  const { summary, diff } = narrow(event, "semantic.proposed");
+  return { summary, diff };
+});
 
 export const semanticChart = setup({
   types: { context: {} as Semantic, events: {} as SemanticEvent },
-  guards: { current: ({ context, event }) => "ticket" in event && event.ticket === context.ticket },
   actions: {
     ...declareEffects<SemanticEffects>("syncTools", "reviewPatch", "applyPatch", "checkProject"),
+    ...jobActions("semantic"),
     forget: update((semantic) => Object.assign(semantic, BLANK)),
     disclose: update((semantic, event) => {
       const { documents, observations } = event as Partial<Disclosures>;
       Object.assign(semantic.documents, documents);
       Object.assign(semantic.observations, observations);
     }),
-    takeTicket: update((semantic, event) => "ticket" in event && Object.assign(semantic, { ticket: event.ticket })),
-    dropTicket: update((semantic) => Object.assign(semantic, { ticket: null })),
     awaitProof: update((semantic) => Object.assign(semantic, { unproven: true })),
     noteProof: update((semantic, event) => {
       if ("passed" in event && event.passed) semantic.unproven = false;
@@ -76,7 +80,7 @@ export const semanticChart = setup({
     off: { description: "The model has its usual tools.", on: { "semantic.enter": "on" } },
     on: {
       description: "The model can only state intents and propose patches.",
-      tags: "semantic",
+      tags: "locks-tools",
       initial: "listening",
       entry: "syncTools",
       exit: "syncTools",
@@ -87,14 +91,8 @@ export const semanticChart = setup({
           initial: "sound",
           on: {
             "semantic.answered": { target: ".sound", actions: "disclose" },
-            "semantic.verify": { target: "acting.verifying", actions: "takeTicket" },
-            "semantic.proposed": {
-              target: "acting",
-              actions: [
-                "takeTicket",
-                { type: "reviewPatch", params: ({ event: { ticket, summary, diff } }) => ({ ticket, summary, diff }) },
-              ],
-            },
+            "semantic.verify": "acting.verifying",
+            "semantic.proposed": "acting",
           },
           states: {
             sound: { description: "The last call was well formed.", on: { "semantic.malformed": "flawed" } },
@@ -121,30 +119,29 @@ export const semanticChart = setup({
         acting: {
           description: "The host acts on one call, which waits for the outcome.",
           initial: "reviewing",
-          exit: ["dropTicket", cancel("semantic")],
           on: {
-            "semantic.refused": { guard: "current", target: "listening" },
+            "semantic.refused": "listening",
             fault: "listening",
             restored: "listening",
           },
           states: {
             reviewing: {
               description: "The user reads the diff.",
-              on: { "semantic.approved": { guard: "current", target: "applying" } },
+              ...reviewing,
+              on: { "semantic.approved": "applying" },
             },
             applying: {
               description: "The patch is written whole or not at all, and only over the files as they were disclosed.",
-              entry: { type: "applyPatch", params: ticketOf },
+              ...job("applyPatch"),
               on: {
-                "semantic.applied": { guard: "current", target: "verifying", actions: ["disclose", "awaitProof"] },
+                "semantic.applied": { target: "verifying", actions: ["disclose", "awaitProof"] },
               },
             },
             verifying: {
               description: "The project's check is running.",
-              entry: { type: "checkProject", params: ticketOf },
+              ...job("checkProject"),
               on: {
                 "semantic.checked": {
-                  guard: "current",
                   target: "#semantic.on.listening",
                   actions: ["disclose", "noteProof"],
                 },

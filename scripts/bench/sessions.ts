@@ -33,7 +33,7 @@ export function longSession({ cwd, root }: Sandbox, entries: number, goal = fals
     spec: { ...NO_GOAL, id: "bench", objective: OBJECTIVE, limits: { ...NO_GOAL.limits, turns: entries } },
   });
   send({ type: "run.started" });
-  send({ type: "goal.prepared", id: "bench", checks: [], snapshot: null });
+  send({ type: "goal.prepared", job: world.goal.context.job ?? "", checks: [], snapshot: null });
   let kept = "";
   for (let turn = 0; turn < entries / (goal ? 4 : 2); turn++) {
     kept = session.appendMessage({ role: "user", content: `Old request ${turn}.`, timestamp: 0 });
@@ -48,7 +48,6 @@ export function longSession({ cwd, root }: Sandbox, entries: number, goal = fals
     send({
       type: "report",
       decision: { status: "continue", evidence: `Old ${turn}.`, nextAction: "More." },
-      ticket: "",
       alone: true,
     });
   }

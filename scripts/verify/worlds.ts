@@ -1,9 +1,10 @@
 import { type AnyStateMachine, initialTransition } from "xstate";
 import { refusalOf } from "../../machines/admission.ts";
 import type { Asker } from "../../machines/events.ts";
-import { carried } from "../../machines/handoff/carry.ts";
+import type { GoalState } from "../../machines/goal/status.ts";
+import { nextSessionOf } from "../../machines/handoff/next-session.ts";
 import { type Advance, step, stepUnsaved } from "../../machines/orchestrator.ts";
-import { type GoalState, statusOf } from "../../machines/status.ts";
+import { statusOf } from "../../machines/status.ts";
 import { anyHas, type ChartName, chartNames, charts, type World, type WorldEvent } from "../../machines/world.ts";
 import { type Flaw, throughFile } from "./chart-invariants.ts";
 import { type Known, numberOf, type Result, Table } from "./table.ts";
@@ -110,7 +111,7 @@ export class Worlds {
 
   /** The charts as the session that a handoff opens reads them. */
   carry({ world }: Node, paused: boolean): Node {
-    const next = carried(world, paused, 0);
+    const next = nextSessionOf(world, paused, 0);
     return this.reopen(this.#node(this.#each((chart) => this.tables[chart].intern(next[chart]))));
   }
 

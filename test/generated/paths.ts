@@ -1,5 +1,5 @@
 import { adjacencyMapToArray, getAdjacencyMap } from "xstate/graph";
-import { reachedLimit } from "../../machines/goal/limits.ts";
+import { reachedLimit } from "../../machines/loop/limits.ts";
 import { Model } from "./model/index.ts";
 import { seesSameFiles } from "./model/proofs.ts";
 import { moves } from "./moves/index.ts";

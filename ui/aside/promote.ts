@@ -1,6 +1,6 @@
 import type { Scope } from "../../effects/api.ts";
 import { wasPromoted } from "../../machines/aside/chart.ts";
-import { waitingIn } from "../../machines/aside/status.ts";
+import { waitingIn } from "../../machines/aside/workflow.ts";
 import { clip } from "../../machines/rules/format.ts";
 import type { World } from "../../machines/world.ts";
 import type { Chat, ChatName, Exchange } from "../../persistence/chats.ts";

@@ -1,7 +1,7 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
 import type { App } from "../../effects/api.ts";
-import { waitingIn } from "../../machines/aside/status.ts";
+import { waitingIn } from "../../machines/aside/workflow.ts";
 import { plural } from "../../machines/rules/format.ts";
 import type { World } from "../../machines/world.ts";
 import { oneLine } from "../text.ts";

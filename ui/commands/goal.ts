@@ -184,7 +184,7 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
       if (workflows.world().goal.matches("none")) throw new Error("There is no goal to check.");
       if (goal.checks.length === 0 && !goal.file)
         throw new Error('This goal has no proof. Add one with /goal resume --check "CMD".');
-      if (goal.ticket !== null || workflows.world().goal.hasTag("checking"))
+      if (workflows.world().goal.hasTag("checking") || workflows.world().goal.hasTag("reviewing"))
         return notify(ctx, "The proofs are already running.");
       const { job, send, signal } = workflows.scope();
       showRunning(ctx);

@@ -1,6 +1,6 @@
 import type { App, StatusSection } from "../../effects/api.ts";
+import { summariesOf } from "../../machines/status.ts";
 import { setExitCode } from "../exit-code.ts";
-import { goalSummary } from "../goal/describe.ts";
 
 /** As JSON escapes, so that the text boundary leaves the values exact. */
 const UNPRINTABLE = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
@@ -22,15 +22,9 @@ export function registerStatusCommand({ workflows, command, notify }: App, secti
         return;
       }
       if (args) throw new Error("Usage: /status [--json]");
-      const { burst, plan, queue, semantic } = status;
       const lines = [
         ...(damage ? [damage] : []),
-        `Goal: ${goalSummary(workflows.world())}`,
-        `Go-on: ${burst.state}${burst.nudges > 0 ? `, ${burst.nudges} nudged` : ""}${burst.reason ? ` (${burst.reason})` : ""}`,
-        `Plan mode: ${plan.state}`,
-        `Semantic mode: ${semantic.state}`,
-        `Handoff: ${workflows.world().handoff.matches("underWay") ? "under way" : "none"}`,
-        `Side answers waiting: ${queue.waiting}`,
+        ...summariesOf(workflows.world()),
         ...sections.flatMap((section) => section.lines(ctx)),
       ];
       notify(ctx, lines.join("\n"));

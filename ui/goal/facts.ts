@@ -2,7 +2,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { REPORT_TOOL, type ReportDetails } from "../../machines/decision.ts";
 import { type Changes, nameOf } from "../../machines/goal/checks.ts";
 import type { Goal } from "../../machines/goal/context.ts";
-import { finalAnswerOf, reasonOf } from "../../machines/goal/reason.ts";
+import { finalAnswerOf, goalReasonOf } from "../../machines/goal/status.ts";
 import {
   bullets,
   clip,
@@ -50,8 +50,9 @@ function proofs(goal: Goal): string {
 }
 
 /** Only a review ticks a step. One that the model has merely moved past is "claimed". */
-function checklist({ plan, step, stop, reviewed }: Goal): string {
-  const isClaimed = stop?.cause === "proven" || stop?.cause === "reported";
+function checklist(goal: Goal): string {
+  const { plan, step, reviewed } = goal;
+  const isClaimed = finalAnswerOf(goal) !== null;
   const current = isClaimed ? Number.POSITIVE_INFINITY : Math.max(1, step);
   const mark = (number: number): string => (reviewed ? "✓" : number < current ? "○" : number === current ? "▶" : "·");
   const note = (number: number): string => (mark(number) === "○" ? " (claimed)" : "");
@@ -64,7 +65,7 @@ export function factsOf(goal: Goal, changes: Changes | null): Fact[] {
   const { stop, last, notes } = goal;
   const notesText = notes.slice(-LISTED_NOTES).map(({ at, text }) => `${formatClock(at)} ${clip(oneLine(text), 300)}`);
   const facts: Fact[] = [
-    [stop?.cause === "question" ? "Question" : "Why", reasonOf(goal) ?? ""],
+    [stop?.cause === "question" ? "Question" : "Why", goalReasonOf(goal) ?? ""],
     ["Next", stop || !last ? "" : last.nextAction],
     ["Answer", finalAnswerOf(goal) ?? ""],
     ["Check", proofs(goal)],

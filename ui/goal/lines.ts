@@ -1,18 +1,16 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { isFailure } from "../../machines/goal/checks.ts";
 import { DEFAULT_TURNS, type Goal } from "../../machines/goal/context.ts";
-import { reasonOf } from "../../machines/goal/reason.ts";
+import { type GoalStatus, goalReasonOf, turnText } from "../../machines/goal/status.ts";
 import { clip, formatClock, formatCost, formatDuration, plural } from "../../machines/rules/format.ts";
-import { type GoalStatus, statusOf } from "../../machines/status.ts";
+import { statusOf } from "../../machines/status.ts";
 import type { World } from "../../machines/world.ts";
 import type { WorkLine } from "../components/work-line.ts";
-import { turnText } from "./describe.ts";
 
 /** A glyph and a word for the goal's state, with its colour. */
-export function lookOf({ state, verified, reviewed }: GoalStatus, { stop, checks }: Goal): [ThemeColor, string] {
+export function lookOf({ state, verified, reviewed }: GoalStatus, { stop }: Goal): [ThemeColor, string] {
   if (verified || reviewed) return ["success", verified ? "✓ Verified" : "✓ Reviewed"];
-  if (state === "complete")
-    return ["muted", stop?.cause === "reported" && checks.length > 0 ? "○ Unverified" : "○ Not checked"];
+  if (state === "complete") return ["muted", stop?.cause === "unreviewed" ? "○ Unverified" : "○ Not checked"];
   if (stop?.cause.endsWith("-limit")) return ["warning", "■ Stopped"];
   const looks: Record<typeof state, [ThemeColor, string]> = {
     running: ["accent", "▶ Goal"],
@@ -26,6 +24,13 @@ export function lookOf({ state, verified, reviewed }: GoalStatus, { stop, checks
 }
 
 type Facts = NonNullable<WorkLine["facts"]>;
+
+function countdown(until: number, now: number, escapeDoes: "pause" | "stop"): Facts {
+  return [
+    [`${formatDuration(until - now)} left`, 5],
+    [`esc to ${escapeDoes}`, 4],
+  ];
+}
 
 /** The proof that says most: one that fails, or else the first. */
 export function telling({ checks, file, verdict }: Goal): WorkLine["check"] {
@@ -52,7 +57,7 @@ export function goalLineOf(world: World, now: number): WorkLine | null {
     colour,
     state,
     // "Paused" says all there is to say about /goal pause.
-    subject: clip(stop?.cause === "user" ? goal.objective : (reasonOf(goal) ?? ""), 300),
+    subject: clip(stop?.cause === "user" ? goal.objective : (goalReasonOf(goal) ?? ""), 300),
     check: telling(goal),
   };
   const turn: Facts = [[turnText(world), 4]];
@@ -73,13 +78,7 @@ export function goalLineOf(world: World, now: number): WorkLine | null {
       };
     }
     case "waiting":
-      return {
-        ...line,
-        facts: [
-          [`${formatDuration((wait?.until ?? now) - now)} left`, 5],
-          ["esc to pause", 4],
-        ],
-      };
+      return { ...line, facts: countdown(wait?.until ?? now, now, "pause") };
     case "needs-you":
       return { ...line, facts: [...since, [stop ? "reply to continue" : "answer below", 4]] };
     case "complete":
@@ -99,7 +98,7 @@ export function goalLineOf(world: World, now: number): WorkLine | null {
 }
 
 /** Work that Pi's own spinner does not explain. */
-export function backgroundLineOf({ compaction, handoff, burst }: World): WorkLine | null {
+export function backgroundLineOf({ compaction, handoff, burst }: World, now: number): WorkLine | null {
   if (compaction.matches("summarizing"))
     return {
       colour: "accent",
@@ -112,11 +111,14 @@ export function backgroundLineOf({ compaction, handoff, burst }: World): WorkLin
     return { colour: "accent", state: "◌ Handing off", subject, facts: [["esc to stay", 1]] };
   }
   if (!burst.matches("on")) return null;
+  const { nudges, limits, wait } = burst.context;
+  if (wait?.until)
+    return { colour: "muted", state: "◌ Waiting", subject: wait.why, facts: countdown(wait.until, now, "stop") };
   return {
     colour: "accent",
     state: "▶ Go on",
     facts: [
-      [`nudge ${burst.context.nudges}/${burst.context.limit}`, 2],
+      [`nudge ${nudges}/${limits.turns}`, 2],
       ["esc to stop", 1],
     ],
   };

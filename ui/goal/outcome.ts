@@ -1,9 +1,10 @@
 import { type Changes, type Check, nameOf, summaryOf } from "../../machines/goal/checks.ts";
 import { DEFAULT_TURNS, type Goal } from "../../machines/goal/context.ts";
 import { doubtsOf, warningsOf, weakeningsOf } from "../../machines/goal/judgement.ts";
-import { finalAnswerOf, reasonOf } from "../../machines/goal/reason.ts";
 import { failureLines } from "../../machines/goal/refusal.ts";
+import { finalAnswerOf, goalReasonOf } from "../../machines/goal/status.ts";
 import { bullets, formatCost, formatDuration, plural } from "../../machines/rules/format.ts";
+import { STOPS } from "../../machines/stops.ts";
 import { failedCount, markOf } from "./terms.ts";
 
 // How a goal stopped, for its card and for print mode.
@@ -81,7 +82,7 @@ function resumeHint({ stop }: Goal): string {
   if (stop?.cause === "refused-alike") return "/goal resume continues it; with --check it replaces a wrong check.";
   if (stop?.cause === "check-timeout")
     return "Raise goal.checkTimeoutSeconds if the check is just slow. /goal resume continues it.";
-  const option = { "token-limit": "--tokens", "cost-limit": "--cost", "time-limit": "--time" }[stop?.cause as string];
+  const option = stop && STOPS[stop.cause].option;
   return option ? `/goal resume ${option} with a higher total continues it.` : "/goal resume continues it.";
 }
 
@@ -94,7 +95,7 @@ function paused(goal: Goal): string {
   // Anything older says nothing about the files as they are.
   const isFresh = verdict !== null && stop !== null && (verdict.at >= stop.at || AT_A_CLAIM.includes(stop.cause));
   return lines(
-    titles[stop?.cause ?? ""] ?? `‖ Goal paused: ${reasonOf(goal)}`,
+    titles[stop?.cause ?? ""] ?? `‖ Goal paused: ${goalReasonOf(goal)}`,
     isFresh && standingLines(goal),
     isFresh && goal.checks.length > 0 && verdict.passed && warningLines(goal),
     usedText(goal),
@@ -106,13 +107,14 @@ const ALLOW = "/goal resume --tests-may-change allows it, and a review follows."
 
 /** How the goal stopped, and what the user can do next. */
 export function outcomeText(goal: Goal): string {
-  const reason = reasonOf(goal);
+  const reason = goalReasonOf(goal);
   switch (goal.stop?.cause) {
     case "proven":
       return finished(`✓ Goal verified: ${reason}`, goal);
     case "reviewed":
       return finished("✓ Goal reviewed, no check: the review found no gaps", goal);
     case "reported":
+    case "unreviewed":
       return finished(`○ Goal ${reason}`, goal, `Unverified, since ${doubtsOf(goal).join("; ")}.`);
     case "closed":
       return lines("○ Goal closed by you, not checked", usedText(goal));

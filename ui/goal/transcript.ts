@@ -19,6 +19,7 @@ const CUES: Record<string, string> = {
   "goal#wake": "the wait is over",
   "goal#retry": "trying the provider again",
   "go-on#nudge": "go on",
+  "go-on#retry": "trying the provider again",
   "turn#interrupted": "resumed after compaction",
 };
 

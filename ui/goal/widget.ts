@@ -22,7 +22,9 @@ export function registerWorkLines({ pi, workflows, settings }: App): void {
       !settings.current.ui.goalLine ||
       (movedOn && world.goal.matches("complete")) ||
       world.goal.matches({ unfinished: "suspended" });
-    return [hidden ? null : goalLineOf(world, Date.now()), backgroundLineOf(world)].filter((line) => line !== null);
+    return [hidden ? null : goalLineOf(world, Date.now()), backgroundLineOf(world, Date.now())].filter(
+      (line) => line !== null,
+    );
   }
 
   pi.on("agent_start", () => {
@@ -34,18 +36,22 @@ export function registerWorkLines({ pi, workflows, settings }: App): void {
     ctx.ui.setWidget("statecraft-goal", (tui, theme) => {
       let countdown: NodeJS.Timeout | undefined;
       const update = (): void => {
-        const { goal } = workflows.world();
+        const { goal, burst } = workflows.world();
         if (goal.matches("unfinished")) movedOn = false;
         // During a run Pi's spinner redraws, and at rest nothing changes.
         clearInterval(countdown);
-        if (goal.context.wait?.until) countdown = setInterval(() => tui.requestRender(), 1000);
+        if (goal.context.wait?.until || burst.context.wait?.until)
+          countdown = setInterval(() => tui.requestRender(), 1000);
         tui.requestRender();
       };
       update();
       const unsubscribe = workflows.subscribe(update);
       const release = onEscape(ctx, () => {
-        const { run, goal, handoff } = workflows.world();
-        const waits = run.matches("idle") && ctx.isIdle() && (goal.hasTag("busy") || handoff.hasTag("busy"));
+        const world = workflows.world();
+        const waits =
+          world.run.matches("idle") &&
+          ctx.isIdle() &&
+          [world.goal, world.burst, world.handoff].some((chart) => chart.hasTag("busy"));
         if (waits && isPromptFocused(tui)) workflows.send({ type: "user.escaped" });
       });
       return {

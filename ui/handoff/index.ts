@@ -3,11 +3,11 @@ import { review } from "./review.ts";
 
 export function handoffScreens(): Handlers<"reviewHandoff"> {
   return {
-    reviewHandoff(_params, scope) {
+    reviewHandoff({ job }, scope) {
       const document = scope.world().handoff.context.draft?.document ?? "";
       return scope.ctx.mode === "tui"
-        ? review(scope, document)
-        : scope.send({ type: "handoff.approved", document, paused: false });
+        ? review(scope, job, document)
+        : scope.send({ type: "handoff.approved", job, document, paused: false });
     },
   };
 }

@@ -85,8 +85,9 @@ function choose(
   );
 }
 
-export async function review({ ctx, world, job, send }: Scope, draft: string): Promise<void> {
-  const signal = job("handoff");
+export async function review(scope: Scope, job: string, draft: string): Promise<void> {
+  const { ctx, world, send } = scope;
+  const signal = scope.job(job);
   let document = draft;
   let choice = await choose(ctx, world(), document, signal);
   while (choice === "edit") {
@@ -96,7 +97,7 @@ export async function review({ ctx, world, job, send }: Scope, draft: string): P
   if (signal.aborted) return;
   send(
     choice
-      ? { type: "handoff.approved", document, paused: choice === "paused" }
+      ? { type: "handoff.approved", job, document, paused: choice === "paused" }
       : { type: "handoff.cancelled", document },
   );
 }

@@ -1,9 +1,6 @@
-// What the server tells the page. The page is compiled for the browser, so this file imports nothing.
+import type { Headline } from "../../machines/headline.ts";
 
-export interface Headline {
-  tone: "idle" | "running" | "waiting" | "stopped" | "done";
-  text: string;
-}
+// What the server tells the page. The page is compiled for the browser, so this file imports nothing of Node's.
 
 /** One event, and what followed from it. A saved entry holds only the types of its event and effects. */
 export interface Step {

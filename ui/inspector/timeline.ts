@@ -1,8 +1,11 @@
 import { createInspector, type StatelyInspectionEvent } from "@statelyai/inspect";
+import type { Workflow } from "../../machines/workflow.ts";
+import { declared } from "../../machines/world.ts";
 import { diff } from "../../persistence/patch.ts";
 import type { Charts } from "../../persistence/record.ts";
-import { headlineOf } from "./headline.ts";
 import type { Step, Update } from "./protocol.ts";
+
+const WORKFLOWS = new Map<string, Workflow>(declared);
 
 /** The steps that the page shows. Stately's inspection events go in, and each is kept as what it changed. */
 export class Timeline {
@@ -62,7 +65,7 @@ export class Timeline {
 
   #show(step: Step, name: string, state: string, context: object): void {
     const before = this.#shown.get(name);
-    const headline = headlineOf(name, state, context);
+    const headline = WORKFLOWS.get(name)?.headline?.(state, context);
     const chart = { state, ...context };
     diff(before?.chart, chart, name, step.set);
     if (headline && headline.text !== before?.headline) step.headline ??= headline;

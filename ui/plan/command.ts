@@ -1,9 +1,9 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { App } from "../../effects/api.ts";
-import { isGoalUnderWay } from "../../machines/admission.ts";
+import { isGoalUnderWay, turnText } from "../../machines/goal/status.ts";
+import { anyHas } from "../../machines/world.ts";
 import type { PlanServices } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
-import { turnText } from "../goal/describe.ts";
 import { sendAsUser } from "./send.ts";
 
 const HELP = `/plan <task>   Plan it, read-only, until you approve
@@ -26,7 +26,7 @@ export function registerPlanCommand({ pi, workflows, command, notify }: App, pla
   async function makeWay(ctx: ExtensionCommandContext): Promise<boolean> {
     const world = workflows.world();
     // In these cases entering is refused, with the reason.
-    if (!ctx.hasUI || world.semantic.hasTag("semantic") || world.handoff.matches("underWay")) return true;
+    if (!ctx.hasUI || anyHas(world, "locks-tools") || world.handoff.matches("underWay")) return true;
     if (!isGoalUnderWay(world)) return true;
     const { signal } = workflows.scope();
     const title = `A goal is running (${turnText(world)}).`;

@@ -1,6 +1,6 @@
 import { parseArgs } from "@earendil-works/pi-coding-agent";
 import type { App } from "../../effects/api.ts";
-import { isGoalUnderWay } from "../../machines/admission.ts";
+import { isGoalUnderWay } from "../../machines/goal/status.ts";
 import type { PlanServices } from "../../persistence/modes.ts";
 import { sendAsUser } from "./send.ts";
 

@@ -41,21 +41,22 @@ export function planScreens(app: App, services: PlanServices): Handlers<"reviewP
   });
 
   return {
-    async reviewPlan({ ticket }, { ctx, job, send, world }) {
+    async reviewPlan({ job }, scope) {
+      const { ctx, send, world } = scope;
       const { plan, goal } = world();
       if (!plan.context.draft) return;
       if (!ctx.hasUI) {
         notify(ctx, plan.context.draft.content);
         notify(ctx, NO_UI, "warning");
-        return send({ type: "plan.failed", ticket });
+        return send({ type: "plan.failed", job });
       }
-      const signal = job("plan");
+      const signal = scope.job(job);
       const { review } = await import("./review.ts");
       const replaces = goal.matches("unfinished") ? goal.context.objective : undefined;
       const { choice, draft, feedback } = await review(ctx, plan.context.draft, signal, replaces);
       if (signal.aborted) return;
-      if (choice === "keep") send({ type: "plan.declined", ticket, draft, feedback });
-      else send({ type: "plan.approved", ticket, draft, choice });
+      if (choice === "keep") send({ type: "plan.declined", job, draft, feedback });
+      else send({ type: "plan.approved", job, draft, choice });
     },
   };
 }

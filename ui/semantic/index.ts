@@ -31,7 +31,7 @@ export function semanticScreens(
     words: { on: "Start", off: "Stop" },
     async run(args, ctx) {
       if (!/^(?:on|off|status|)$/i.test(args)) throw new Error("Usage: /semantic [on|off|status]");
-      const isOn = workflows.world().semantic.hasTag("semantic");
+      const isOn = workflows.world().semantic.matches("on");
       if (/status/i.test(args)) return notify(ctx, `Semantic mode is ${isOn ? "on" : "off"}.`);
       const on = args ? args.toLowerCase() === "on" : !isOn;
       if (on === isOn) return notify(ctx, `Semantic mode is already ${on ? "on" : "off"}.`);
@@ -48,9 +48,10 @@ export function semanticScreens(
   });
 
   return {
-    async reviewPatch({ ticket, summary, diff }, { ctx, job, send, world }) {
+    async reviewPatch({ job, summary, diff }, scope) {
+      const { ctx, send, world } = scope;
       const refuse = (text: string): void =>
-        send({ type: "semantic.refused", ticket, reason: modelText(text), final: true });
+        send({ type: "semantic.refused", job, reason: modelText(text), final: true });
       if (!ctx.hasUI) {
         notify(ctx, visible(diff));
         notify(ctx, "The patch was not applied: approval needs a UI.", "warning");
@@ -59,11 +60,11 @@ export function semanticScreens(
         if (anyHas(world(), "in-turn")) send({ type: "fault", message: "a patch needs approval, which needs a UI" });
         return;
       }
-      const signal = job("semantic");
+      const signal = scope.job(job);
       const approved = await workflows.askUser(`Apply the patch? ${oneLine(summary)}`, () =>
         approves(ctx, summary, diff, signal),
       );
-      if (approved) send({ type: "semantic.approved", ticket });
+      if (approved) send({ type: "semantic.approved", job });
       else refuse("semantic#declined");
     },
   };

@@ -4,6 +4,7 @@ import { endedInRetryDelay } from "../../effects/pi/retry-delay.ts";
 import { accountOf, providerOf } from "../../machines/rules/account-ids.ts";
 import { needsLogin } from "../../machines/rules/provider-error.ts";
 import { isUnattended } from "../../machines/status.ts";
+import { STOPS } from "../../machines/stops.ts";
 import type { Receipt } from "../../persistence/receipt.ts";
 
 /** How the latest request came out. Receipts, the title and the bell all go by it. */
@@ -16,7 +17,6 @@ export interface Ending {
   changesListed?: boolean;
 }
 
-const USERS_OWN_STOPS = new Set(["user", "escape", "closed", "replaced", "handed-off", "tree", "fork"]);
 const RETRY = 'Your prompt is kept: send "continue" to retry.';
 
 function remedy(message: AssistantMessage): string {
@@ -56,8 +56,8 @@ export function watchRequests({ pi, workflows }: App): Requests {
   let driver: "goal" | "burst" | undefined;
 
   function noteDriver(): void {
-    const status = workflows.status();
-    if (isUnattended(status)) driver = status.burst.state === "on" ? "burst" : "goal";
+    const world = workflows.world();
+    if (isUnattended(world)) driver = world.burst.hasTag("loop") ? "burst" : "goal";
   }
   function forget(): void {
     [own, driver] = [undefined, undefined];
@@ -83,15 +83,15 @@ export function watchRequests({ pi, workflows }: App): Requests {
   pi.on("session_tree", forget);
 
   function ending(): Ending | undefined {
-    if (isUnattended(workflows.status())) return { outcome: "continuing" };
+    if (isUnattended(workflows.world())) return { outcome: "continuing" };
     if (!driver) return own;
     const cause = workflows.world()[driver].context.stop?.cause;
     if (cause === "proven" || cause === "reviewed")
       return { outcome: "done", changesListed: Boolean(workflows.world().goal.context.verdict?.changes) };
-    if (cause === "complete") return { outcome: "done" };
-    if (cause === "reported") return { outcome: "unchecked" };
+    if (cause === "done") return { outcome: "done" };
+    if (cause === "reported" || cause === "unreviewed") return { outcome: "unchecked" };
     if (cause === "provider") return { outcome: "failed", advice: reply && remedy(reply) };
-    return { outcome: "stopped", needsUser: cause !== undefined && !USERS_OWN_STOPS.has(cause) };
+    return { outcome: "stopped", needsUser: cause !== undefined && STOPS[cause].needsUser };
   }
   return { busy: () => busy, ending };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parseArgs, VERSION } from "@earendil-works/pi-coding-agent";
 import type { App } from "../../effects/api.ts";
-import type { Status } from "../../machines/status.ts";
+import type { Status } from "../../machines/world.ts";
 import { readJsonObject } from "../../persistence/files.ts";
 import { packageRoot } from "../../persistence/resources.ts";
 import { cached } from "../components/cached.ts";

@@ -1,4 +1,4 @@
-import { isGoalUnderWay } from "../../../machines/admission.ts";
+import { isGoalUnderWay } from "../../../machines/goal/status.ts";
 import { CHECK, SUMMARY } from "../scene.ts";
 import { examination, runChecks, seesSameFiles } from "./proofs.ts";
 
