@@ -4,14 +4,22 @@ import type {
   ExtensionContext,
   ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
+import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import type { TSchema } from "typebox";
 import type { Changes, Check, Examination } from "../machines/goal/checks.ts";
 import type { Goal, GoalSpec, Limits, Terms } from "../machines/goal/context.ts";
 import type { Status } from "../machines/status.ts";
 import type { Effect, Effects, Unstamped, World, WorldEvent } from "../machines/world.ts";
 import type { SettingsStore } from "../persistence/settings/store.ts";
+import type { RunEndListener, SessionServices } from "./services/session.ts";
 
-// What extension.ts hands to `effects` and `ui`. The types live here because neither may import the other.
+// All that `ui` may import from `effects`: types, never code. The services themselves are handed to it.
+
+export type * from "./services/chats.ts";
+export type * from "./services/costs.ts";
+export type * from "./services/modes.ts";
+export type * from "./services/session.ts";
+export type * from "./services/terminal.ts";
 
 export type NoticeLevel = "info" | "warning" | "error";
 
@@ -111,6 +119,12 @@ export interface App {
   workflows: Workflows;
   pi: ExtensionAPI;
   settings: SettingsStore;
+  session: SessionServices;
+  /**
+   * Hears how each run ended, after the charts and in the order of subscription. Pi awaits each listener, and takes no
+   * input meanwhile. Returns a function that unsubscribes.
+   */
+  onRunEnd(listener: RunEndListener): () => void;
   /** Adds `/name`. A name such as "statecraft config" adds a subcommand. */
   command(name: string, command: Command): void;
   /** Runs one of our commands, for its command context: only that can replace the session. */
@@ -127,6 +141,14 @@ export interface App {
   statusSection(section: StatusSection): void;
   /** Shows plain text in any mode. Without a UI, "info" goes to stdout in print mode and the rest to stderr. */
   notify(ctx: ExtensionContext, text: string, level?: NoticeLevel): void;
+}
+
+/** The part of `ui` that the app is built on. */
+export interface Frontend extends Pick<App, "notify" | "onEscape"> {
+  /** Never rejects: the command's error is shown to the user. */
+  runCommand(command: Command, args: string, ctx: ExtensionCommandContext): Promise<void>;
+  /** What may follow `/name typed`. */
+  complete(commands: ReadonlyMap<string, Command>, name: string, typed: string): AutocompleteItem[] | null;
 }
 
 /** What a copy of this package announces before it loads. One that is already running marks it as spare. */

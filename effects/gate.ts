@@ -1,18 +1,20 @@
 import type { ToolDefinition, ToolInfo } from "@earendil-works/pi-coding-agent";
-import type { World } from "../machines/world.ts";
+import type { Unstamped, World } from "../machines/world.ts";
 import { modelText } from "../persistence/resources.ts";
 import type { App } from "./api.ts";
 
-// The deny-by-default gate of plan mode and semantic mode. Other tools are hidden rather than deactivated, so
-// leaving has nothing to bring back, and a call to one is refused with a reason instead of "not found".
+// The deny-by-default gate of the modes that limit the model's tools. Other tools are hidden rather than deactivated,
+// so leaving has nothing to bring back, and a call to one is refused with a reason instead of "not found".
 
 /** Where a tool comes from. MCP tools and codemode call themselves built in too, so only the path tells. */
 type Origin = "pi" | "ours" | "other";
 
 interface Lock {
   /** The file of its texts for the model. */
-  name: "plan" | "semantic";
+  name: string;
   isOn(world: World): boolean;
+  /** The event that ends the mode. */
+  leave: Unstamped;
   admits(tool: string, origin: Origin, nested: boolean): boolean;
   /** The tools that exist for this mode alone. The first has `prepareLoadout`. */
   tools: [string, ...string[]];
@@ -27,6 +29,9 @@ export interface Gate {
   add(lock: Lock): void;
   /** Makes the active tools agree with the charts. */
   sync(): Promise<void>;
+  isLocked(): boolean;
+  /** Ends any other mode than the one named. */
+  leaveAllBut(name: string): void;
   originOf(tool: string): Origin;
   prepareLoadout: NonNullable<ToolDefinition["prepareLoadout"]>;
 }
@@ -96,6 +101,10 @@ function createGate({ pi, workflows }: App): Gate {
   return {
     sync,
     originOf,
+    isLocked: () => current() !== undefined,
+    leaveAllBut(name) {
+      for (const lock of locks) if (lock.name !== name) workflows.send(lock.leave);
+    },
     add(lock) {
       locks.push(lock);
       pi.on("session_start", sync);

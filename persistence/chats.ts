@@ -22,26 +22,6 @@ export interface Thread {
   cost: number;
 }
 
-/** What `effects` offers to `ui`. */
-export interface Chat {
-  name: ChatName;
-  thread: Thread;
-  /** The answer under way, as far as it has come. */
-  pending: Omit<Exchange, "id"> | null;
-  /** Takes in what other processes have added. Throws if the file cannot be read. */
-  refresh(): void;
-  /** Waits behind any earlier question. Never rejects; null if the session ended or the chat was cleared. */
-  ask(question: string): Promise<{ answer?: string; problem: string } | null>;
-  stop(): void;
-  clear(): Promise<void>;
-  /** Set by the open panel. */
-  onChange?: () => void;
-}
-
-export interface AsideServices {
-  chat(name: ChatName): Promise<Chat>;
-}
-
 // `/reload` evaluates this module afresh, so only a global outlives it.
 const HOLDER = Symbol.for("pi-statecraft.chats");
 const holder = globalThis as { [HOLDER]?: { cwd: string } & Record<ChatName, Thread> };

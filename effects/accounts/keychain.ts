@@ -4,7 +4,7 @@ import type { AsyncEntry } from "@napi-rs/keyring";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { type Account, accountsPath } from "../../persistence/accounts.ts";
 import { withFileLock } from "../../persistence/files.ts";
-import { loadOptional } from "../../persistence/optional.ts";
+import { loadOptional } from "../optional.ts";
 
 async function withItem<T>(item: string, work: (entry: AsyncEntry) => Promise<T>): Promise<T> {
   const { AsyncEntry } = await loadOptional("@napi-rs/keyring", () => import("@napi-rs/keyring"));

@@ -1,7 +1,6 @@
 import { messageOf } from "../../machines/rules/errors.ts";
 import {
   addToSideChat,
-  type Chat,
   type ChatName,
   clearSideChat,
   type Exchange,
@@ -9,7 +8,7 @@ import {
   type Thread,
   threadOf,
 } from "../../persistence/chats.ts";
-import type { App, Scope } from "../api.ts";
+import type { App, Chat, Scope } from "../api.ts";
 import { answer } from "./answer.ts";
 
 const CLEARED = Symbol("cleared");

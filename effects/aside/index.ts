@@ -1,5 +1,5 @@
-import type { AsideServices, Chat, ChatName } from "../../persistence/chats.ts";
-import type { App, Handlers } from "../api.ts";
+import type { ChatName } from "../../persistence/chats.ts";
+import type { App, AsideServices, Chat, Handlers } from "../api.ts";
 import { watchDelivery } from "./delivery.ts";
 
 export function asideEffects(app: App): {

@@ -1,25 +1,24 @@
 import { CUE_TYPE } from "../../machines/effects.ts";
 import { modelText } from "../../persistence/resources.ts";
 import type { App } from "../api.ts";
-import type { Briefing } from "../briefing.ts";
+import type { Shared } from "../feature.ts";
 
-/** Briefs the model for each burst. Returns the single nudge, which is the user's own request and needs no chart. */
-export function goOnEffects({ pi }: App, briefing: Briefing): { nudge(): void } {
+/** Briefs the model for each burst. Offers the single nudge, which is the user's own request and needs no chart. */
+export function goOnEffects({ pi }: App, { briefing }: Shared): { services: { nudge(): void } } {
   briefing.add("burst", {
     key: ({ burst }) => (burst.matches("on") ? burst.context.id : null),
     text: () => `${modelText("go-on#policy")}\n${modelText("go-on#burst")}`,
     withdrawal: () => modelText("go-on#withdrawn"),
   });
-  return {
-    nudge() {
-      briefing.once("nudge", modelText("go-on#policy"));
-      const message = {
-        customType: CUE_TYPE,
-        content: modelText("go-on#nudge"),
-        display: true,
-        details: "go-on#nudge",
-      };
-      pi.sendMessage(message, { triggerTurn: true });
-    },
-  };
+  function nudge(): void {
+    briefing.once("nudge", modelText("go-on#policy"));
+    const message = {
+      customType: CUE_TYPE,
+      content: modelText("go-on#nudge"),
+      display: true,
+      details: "go-on#nudge",
+    };
+    pi.sendMessage(message, { triggerTurn: true });
+  }
+  return { services: { nudge } };
 }

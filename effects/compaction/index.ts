@@ -7,11 +7,10 @@ import {
   type TurnEndEvent,
 } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../machines/rules/errors.ts";
-import { retryPolicy } from "../../persistence/pi-settings.ts";
 import type { App, Handlers } from "../api.ts";
-import type { Briefing } from "../briefing.ts";
+import type { Shared } from "../feature.ts";
 import { listenToPiCompaction } from "../pi/compactions.ts";
-import type { RunListener } from "../pi/runs.ts";
+import { retryPolicy } from "../pi/settings.ts";
 import { bill, spent } from "../pi/usage.ts";
 import { type Cut, cutOf, summarize } from "./summary.ts";
 import { type Thresholds, thresholdsOf } from "./threshold.ts";
@@ -19,11 +18,7 @@ import { type Thresholds, thresholdsOf } from "./threshold.ts";
 const ROOMY = 0.85;
 
 /** Compacts at the user's threshold by handing Pi a draft at the end of a turn, which unlike `ctx.compact()` aborts nothing. */
-export function compactionEffects(
-  app: App,
-  runs: RunListener,
-  briefing: Briefing,
-): Handlers<"awaitBoundary" | "summarize"> {
+export function compactionEffects(app: App, { runs, briefing }: Shared): Handlers<"awaitBoundary" | "summarize"> {
   const { pi, workflows } = app;
   listenToPiCompaction(app, runs, briefing);
 

@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { piCompaction } from "../../persistence/pi-settings.ts";
 import type { App } from "../api.ts";
+import { piCompaction } from "../pi/settings.ts";
 
 export interface Thresholds {
   /** The context size, in tokens, at which we act; Infinity if we never do. */

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { App as DesktopApp, Element } from "@crowecawcaw/xa11y";
 import { type Item, label, quoted } from "../../machines/rules/computer.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
-import { loadOptional } from "../../persistence/optional.ts";
+import { loadOptional } from "../optional.ts";
 
 const MAX_ITEMS = 300;
 const MAX_VISITED = 3000;

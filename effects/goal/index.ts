@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { App, Handlers } from "../api.ts";
-import type { Briefing } from "../briefing.ts";
+import type { Shared } from "../feature.ts";
 import { goalTopic } from "./brief.ts";
 
 // The modules that run checks and reviews load on first use, and bring the shell parser with them.
@@ -12,7 +12,7 @@ function orEscape(job: AbortSignal, { signal }: ExtensionContext): AbortSignal {
 
 export function goalEffects(
   app: App,
-  briefing: Briefing,
+  { briefing }: Shared,
 ): Handlers<"prepareGoal" | "runProofs" | "reviewClaim" | "recheck"> {
   briefing.add("goal", goalTopic(app));
   return {

@@ -9,8 +9,8 @@ const OUTPUT_BYTES = 16 << 20;
 
 /** Checks run on this machine, so a model that has no shell here, or a sandboxed one, may not add any. */
 export function modelHasShell(app: App): boolean {
-  const isLocked = app.workflows.world().semantic.hasTag("semantic");
-  return !isLocked && app.pi.getActiveTools().includes("bash") && gateOf(app).originOf("bash") === "pi";
+  const gate = gateOf(app);
+  return !gate.isLocked() && app.pi.getActiveTools().includes("bash") && gate.originOf("bash") === "pi";
 }
 
 /** Runs a command as Pi's `bash` tool would. Pi's own runner leaves background children alive after a normal exit. */

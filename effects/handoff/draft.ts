@@ -7,10 +7,10 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { redactSecrets } from "../../machines/rules/secrets.ts";
-import { retryPolicy } from "../../persistence/pi-settings.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { newestFirst } from "../../persistence/restore.ts";
 import type { App, Scope } from "../api.ts";
+import { retryPolicy } from "../pi/settings.ts";
 import { bill, spent } from "../pi/usage.ts";
 
 /** Fewer than the usual four, so that code and CJK text fit too. */

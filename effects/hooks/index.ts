@@ -60,7 +60,7 @@ export function registerHooks(app: App): void {
     await fire("tool_result", { tool: toolName, payload: { input, isError } }, ctx);
   });
 
-  pi.on("agent_settled", async ({ aborted }, ctx) => {
+  app.onRunEnd(async ({ aborted }, ctx) => {
     settling = fire("agent_settled", { tool: "", payload: {} }, ctx);
     // Pi holds back whatever is typed during this handler, so `/goal pause` would seem dead until a slow hook ends.
     // A goal's next run waits for the hooks as it starts instead.
@@ -80,7 +80,7 @@ export function registerHooks(app: App): void {
     // A print run ends the moment its goal does, which is when the hook matters most.
     await announcements;
     ended.abort();
-    // The `agent_settled` handlers queued behind ours must run while their context is still valid.
+    // Those who hear of the run's end after us must run while their context is still valid.
     await settling;
     await setImmediate();
   });

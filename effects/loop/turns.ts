@@ -4,7 +4,7 @@ import { messageOf } from "../../machines/rules/errors.ts";
 import type { Effects } from "../../machines/world.ts";
 import { spoken } from "../../persistence/resources.ts";
 import type { App, Handlers } from "../api.ts";
-import type { RunListener } from "../pi/runs.ts";
+import type { Shared } from "../feature.ts";
 import { delay } from "../scope.ts";
 
 const POLL_MS = 50;
@@ -15,8 +15,7 @@ const LONGEST_NAP_MS = 60_000;
 
 export function turnHandlers(
   { pi }: App,
-  runs: RunListener,
-  afterSettling: () => Promise<void>,
+  { runs, afterSettling }: Shared,
 ): Handlers<"startTurn" | "abortRun" | "setTimer"> {
   /** The chart cancels `waiting` when the run starts. Throws if it never does. */
   async function start(opening: Effects["startTurn"], ctx: ExtensionContext, waiting: AbortSignal): Promise<void> {

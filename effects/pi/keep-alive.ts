@@ -1,16 +1,18 @@
 import { setImmediate } from "node:timers/promises";
-import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { anyHas, type World } from "../../machines/world.ts";
-import type { Workflows } from "../api.ts";
+import type { RunEndListener, Workflows } from "../api.ts";
 
 export interface KeepAlive {
   /** Wraps each command. Without a UI it returns only when the work that it started has come to rest. */
   around(run: () => Promise<void>, ctx: ExtensionCommandContext): Promise<void>;
   commandIsOpen(): boolean;
+  /** Does the same for work that a plain prompt set going, such as the reply to a goal's question. */
+  afterRun: RunEndListener;
 }
 
 /** Print and JSON modes exit as soon as the prompt returns, so something must wait while a workflow is busy. */
-export function createKeepAlive(pi: ExtensionAPI, workflows: Workflows, afterSettling: () => Promise<void>): KeepAlive {
+export function createKeepAlive(workflows: Workflows, afterSettling: () => Promise<void>): KeepAlive {
   const commands = new Set<Promise<void>>();
   let commandIsWaiting = false;
 
@@ -29,19 +31,19 @@ export function createKeepAlive(pi: ExtensionAPI, workflows: Workflows, afterSet
     });
   }
 
-  // For work that a plain prompt set going, such as the reply to a goal's question.
-  pi.on("agent_settled", async ({ aborted }, ctx) => {
+  const afterRun: RunEndListener = async ({ aborted }, ctx) => {
     if (ctx.hasUI || commandIsWaiting || (aborted && !workflows.world().run.matches("idle"))) return;
-    // Pi starts the next run, or the next session, only once this handler has returned.
+    // Pi starts the next run, or the next session, only once this listener has returned.
     await until(
       (world) =>
         !anyHas(world, "busy") ||
         world.run.matches("starting") ||
         world.handoff.matches({ underWay: { moving: "opening" } }),
     );
-  });
+  };
 
   return {
+    afterRun,
     commandIsOpen: () => commands.size > 0,
     async around(run, ctx) {
       const headless = !ctx.hasUI;

@@ -9,16 +9,19 @@ function textOf({ content }: AssistantMessage): string {
   return content.map((block) => (block.type === "text" ? block.text.replace(/[.!?]$/, "$&\n") : "")).join("");
 }
 
-/** How a run that Pi does not call aborted really ended. */
-export function outcomeOf(
-  last: AssistantMessage | undefined,
-  ctx: ExtensionContext,
-  delaysSeconds: number[],
-): RunOutcome {
-  if (last?.stopReason === "aborted") return { how: "aborted" };
-  if (last?.stopReason !== "error") return { how: "completed", text: last ? textOf(last) : "" };
-  const retryable = isRetryableAssistantError(last) && !isContextOverflow(last, ctx.model?.contextWindow ?? 0);
-  if (retryable && endedInRetryDelay(ctx)) return { how: "aborted" };
-  const message = last.errorMessage ?? "the request failed without a message";
+/** Pi's last request of a run. */
+export interface Attempt {
+  reply?: AssistantMessage;
+  /** The id of the session's last entry when the attempt ended. */
+  endedAt: string | null;
+}
+
+/** How a run ended, going by its last attempt alone. */
+export function outcomeOf({ reply, endedAt }: Attempt, ctx: ExtensionContext, delaysSeconds: number[]): RunOutcome {
+  if (reply?.stopReason === "aborted") return { how: "aborted" };
+  if (reply?.stopReason !== "error") return { how: "completed", text: reply ? textOf(reply) : "" };
+  const retryable = isRetryableAssistantError(reply) && !isContextOverflow(reply, ctx.model?.contextWindow ?? 0);
+  if (retryable && endedInRetryDelay(ctx, endedAt)) return { how: "aborted" };
+  const message = reply.errorMessage ?? "the request failed without a message";
   return { how: "failed", failure: classifyFailure(message, retryable, delaysSeconds, Date.now()) };
 }

@@ -1,7 +1,9 @@
-import { type AssistantMessage, contentText } from "@earendil-works/pi-ai";
+import { setImmediate } from "node:timers/promises";
+import { contentText } from "@earendil-works/pi-ai";
 import { REPORT_TOOL } from "../../machines/decision.ts";
-import type { App } from "../api.ts";
-import { outcomeOf } from "./outcome.ts";
+import type { App, Scope } from "../api.ts";
+import { type Attempt, outcomeOf } from "./outcome.ts";
+import type { RunEndListeners } from "./run-end-listeners.ts";
 import { spent } from "./usage.ts";
 
 export interface RunListener {
@@ -13,12 +15,13 @@ export interface RunListener {
   explainAbort(how: "aborted" | "compacting"): void;
 }
 
-/** Turns Pi's runs and messages into events. */
-export function listenToRuns({ pi, workflows, settings }: App): RunListener {
-  let last: AssistantMessage | undefined;
+/** Turns Pi's runs and messages into events. It alone hears `agent_settled`, and tells `listeners` how the run ended. */
+export function listenToRuns({ pi, workflows, settings }: App, listeners: RunEndListeners): RunListener {
+  let attempt: Attempt = { endedAt: null };
   let own: string | undefined;
   let settling = false;
-  let unexplained: ReturnType<typeof workflows.scope> | undefined;
+  /** The scope of an aborted run, until the abort's cause is known. */
+  let unexplained: Scope | undefined;
 
   function explainAbort(how: "aborted" | "compacting"): void {
     const scope = unexplained;
@@ -28,7 +31,7 @@ export function listenToRuns({ pi, workflows, settings }: App): RunListener {
 
   pi.on("before_agent_start", () => {
     explainAbort("aborted");
-    last = undefined;
+    attempt = { endedAt: null };
   });
   pi.on("agent_start", () => workflows.send({ type: "run.started" }));
   pi.on("turn_start", () =>
@@ -42,22 +45,34 @@ export function listenToRuns({ pi, workflows, settings }: App): RunListener {
       if (own === undefined || !text.includes(own)) workflows.send({ type: "user.message", text, late });
       else own = undefined;
     } else if (message.role === "assistant") {
-      last = message;
+      attempt.reply = message;
       workflows.send(spent(message.usage, message.stopReason !== "error" && message.stopReason !== "aborted"));
     } else if (message.role === "toolResult" && message.usage) workflows.send(spent(message.usage));
   });
 
-  pi.on("agent_settled", ({ aborted }, ctx) => {
+  pi.on("agent_end", (_event, ctx) => {
+    attempt.endedAt = ctx.sessionManager.getLeafId();
+  });
+
+  pi.on("agent_settled", async ({ aborted }, ctx) => {
     own = undefined;
-    if (!aborted || workflows.world().run.matches("stopping")) {
-      settling = true;
-      workflows.send({ type: "run.settled", outcome: outcomeOf(last, ctx, settings.current.goal.retryDelaysSeconds) });
+    const outcome = outcomeOf(attempt, ctx, settings.current.goal.retryDelaysSeconds);
+    const how =
+      aborted || outcome.how === "aborted" ? "interrupted" : outcome.how === "failed" ? "failed" : "completed";
+    let toldCharts = Promise.resolve();
+    try {
+      if (aborted && !workflows.world().run.matches("stopping")) {
+        // Esc, /compact and a session's end all look like this. The last two show themselves before the next tick.
+        unexplained = workflows.scope();
+        toldCharts = setImmediate().then(() => explainAbort("aborted"));
+      } else {
+        settling = true;
+        workflows.send({ type: "run.settled", outcome });
+      }
+    } finally {
       settling = false;
-      return;
+      await listeners.tell({ how, reply: attempt.reply, aborted, toldCharts }, ctx);
     }
-    // Esc, /compact and a session's end all look like this. The last two show themselves before the next tick.
-    unexplained = workflows.scope();
-    setImmediate(() => explainAbort("aborted"));
   });
 
   return {

@@ -1,7 +1,6 @@
 import { messageOf } from "../../machines/rules/errors.ts";
-import type { PlanServices } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
-import type { App, GoalServices, Handlers, Scope } from "../api.ts";
+import type { App, GoalServices, Handlers, PlanServices, Scope } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { gateOf } from "../gate.ts";
 import { placed, savePlan } from "./save.ts";
@@ -70,6 +69,7 @@ export function planEffects(
           name: "plan",
           tools: [PLAN_TOOL],
           isOn: ({ plan }) => plan.hasTag("planning"),
+          leave: { type: "plan.leave" },
           switches: ({ plan }, on) =>
             Object.fromEntries(
               [...plan.context.lent, ...(on ? inTheWay() : [])].map((name) => [name, name !== CODEMODE]),
@@ -85,6 +85,7 @@ export function planEffects(
         gate.originOf(PLAN_TOOL) === "ours"
           ? null
           : `Plan mode needs statecraft's ${PLAN_TOOL} tool. Add it to --tools, or turn off the package that has taken its name (pi config).`,
+      isAnyModeOn: gate.isLocked,
       enter(task, ctx) {
         const active = pi.getActiveTools();
         const lent = READ_ONLY.filter((name) => !active.includes(name) && gate.originOf(name) === "pi");

@@ -1,8 +1,7 @@
 import { Type } from "typebox";
 import { checkIn } from "../../machines/rules/plan-text.ts";
-import type { ToolLook } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
-import type { App, Handlers } from "../api.ts";
+import type { App, Handlers, ToolLook } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { gateOf } from "../gate.ts";
 import { toolsCalled } from "../pi/response.ts";

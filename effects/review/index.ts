@@ -2,10 +2,10 @@ import { type AssistantMessage, type Message, retryAssistantCall } from "@earend
 import { REVIEW_REQUESTS } from "../../machines/goal/judgement.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { clip } from "../../machines/rules/format.ts";
-import { retryPolicy } from "../../persistence/pi-settings.ts";
 import { modelText } from "../../persistence/resources.ts";
 import type { App, Scope } from "../api.ts";
 import { hooksOf } from "../pi/hooks.ts";
+import { retryPolicy } from "../pi/settings.ts";
 import { bill, spent } from "../pi/usage.ts";
 import { dossierOf } from "./dossier.ts";
 import { reviewModel } from "./model.ts";

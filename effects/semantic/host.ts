@@ -1,8 +1,7 @@
 import { messageOf } from "../../machines/rules/errors.ts";
 import type { Unstamped } from "../../machines/world.ts";
-import type { ToolLook } from "../../persistence/modes.ts";
 import { fenced, modelText } from "../../persistence/resources.ts";
-import type { App, Handlers } from "../api.ts";
+import type { App, Handlers, ToolLook } from "../api.ts";
 import type { Guard } from "../guard/index.ts";
 import { toolsCalled } from "../pi/response.ts";
 import { checkOf, runCheck } from "./check.ts";

@@ -1,7 +1,6 @@
 import { REPORT_TOOL } from "../../machines/decision.ts";
-import type { SemanticServices, ToolLook } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
-import type { App, Handlers } from "../api.ts";
+import type { App, Handlers, ModeServices, ToolLook } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { gateOf } from "../gate.ts";
 import type { Guard } from "../guard/index.ts";
@@ -14,7 +13,7 @@ const ADMITTED = [...TOOLS, REPORT_TOOL, "question"];
 export function semanticEffects(
   app: App,
   { briefing, guard }: { briefing: Briefing; guard: Guard },
-): { handlers: Handlers<"applyPatch" | "checkProject">; services: SemanticServices } {
+): { handlers: Handlers<"applyPatch" | "checkProject">; services: ModeServices<string | null> } {
   const { workflows } = app;
   const gate = gateOf(app);
   let look: ToolLook = {};
@@ -47,6 +46,7 @@ export function semanticEffects(
           name: "semantic",
           tools: TOOLS,
           isOn: ({ semantic }) => semantic.hasTag("semantic"),
+          leave: { type: "semantic.leave" },
           admits: (name, origin, nested) => !nested && origin === "ours" && ADMITTED.includes(name),
           load,
         });

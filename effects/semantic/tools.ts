@@ -3,9 +3,8 @@ import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding
 import type { Static, TSchema } from "typebox";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { anyHas } from "../../machines/world.ts";
-import type { ToolLook } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
-import type { App } from "../api.ts";
+import type { App, ToolLook } from "../api.ts";
 import { gateOf } from "../gate.ts";
 import { Malformed } from "./protocol.ts";
 

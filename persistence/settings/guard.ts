@@ -1,12 +1,46 @@
 import { type TArray, type TString, Type } from "typebox";
-import { POLICY, type RuleId, type Verdict } from "../../effects/guard/rules/policy.ts";
 import { type EnvironmentOverride, switchedOffBy, toggle } from "./fields.ts";
+
+/** The names under which `guard.rules` overrides a built-in rule. `tsc` holds the guard's policy to this list. */
+const RULE_IDS = [
+  "force-push",
+  "hard-reset",
+  "forced-clean",
+  "kill-by-port",
+  "broad-delete",
+  "disk",
+  "secret-store",
+  "secret-file",
+  "environment",
+  "possible-secret",
+  "secret-copy",
+  "push",
+  "publish",
+  "in-place-edit",
+  "privilege",
+  "permissions",
+  "recursive-delete",
+  "git-discard",
+  "git-drop",
+  "kill-by-name",
+  "remote-code",
+  "infrastructure",
+  "database",
+  "system",
+  "own-settings",
+  "powershell",
+  "unreadable",
+] as const;
+export type RuleId = (typeof RULE_IDS)[number];
+
+const VERDICTS = ["allow", "confirm", "block"] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 function patterns(description: string): TArray<TString> {
   return Type.Array(Type.String({ minLength: 1 }), { default: [], description });
 }
 
-const verdict = Type.Optional(Type.Enum(["allow", "confirm", "block"]));
+const verdict = Type.Optional(Type.Enum(VERDICTS));
 
 export const guardSettings = {
   guard: Type.Object({
@@ -18,7 +52,7 @@ export const guardSettings = {
       description: "Seconds that a confirmation waits during a goal or burst before it counts as No",
     }),
     rules: Type.Unsafe<Partial<Record<RuleId, Verdict>>>(
-      Type.Object(Object.fromEntries(Object.keys(POLICY).map((id) => [id, verdict])), {
+      Type.Object(Object.fromEntries(RULE_IDS.map((id) => [id, verdict])), {
         default: {},
         additionalProperties: false,
         description: 'Another verdict for a built-in rule, such as {"in-place-edit": "allow"}',

@@ -216,6 +216,25 @@ describe("provider errors", () => {
     await expect.poll(async () => (await pi.status()).goal).toMatchObject({ state: "complete", turn: 1 });
   });
 
+  const editing = (target) => (pi) =>
+    pi.on(target.event, (event, ctx) => {
+      const { id } = ctx.sessionManager.getBranch().findLast(({ message }) => message?.role === target.role);
+      return { entries: [...event.entries, { type: "context_edit", targetId: id, replacement: target.replacement }] };
+    });
+
+  test.each([
+    { event: "turn_end", role: "user", replacement: { content: "Work, shortened" } },
+    { event: "turn_end", role: "assistant", replacement: null },
+    { event: "agent_before_settle", role: "user", replacement: null },
+  ])("another extension's edit of the $role message at $event is not taken for Esc", async (target) => {
+    const { pi, goal } = await runGoal("Work", fail("503 busy"), {
+      piSettings: { retry: { maxRetries: 1, baseDelayMs: 1 } },
+      extensions: [editing(target)],
+    });
+    expect(pi.entries().filter(({ type }) => type === "context_edit").length).toBeGreaterThan(1);
+    expect(goal).toMatchObject({ state: "waiting", reason: expect.stringContaining("503 busy") });
+  });
+
   test("after the last delay it pauses", async () => {
     const { pi } = await runGoal("Work", fail("503 busy"), {
       piSettings,

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
+import { isFast } from "../../effects/costs/fast-mode.ts";
 import { scriptedModel } from "../../scripts/scripted/script.ts";
-import { isFast } from "../../ui/commands/codex-fast.ts";
 import { startHost } from "../support/host.ts";
 
 /** Pi's real Codex client, under `provider`, against a loopback server that reports `tier`. */

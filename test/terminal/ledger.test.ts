@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { Ledger } from "../../persistence/ledger.ts";
+import { Ledger } from "../../effects/pi/ledger.ts";
 import { call, fail, say } from "../../scripts/scripted/script.ts";
 import { startHost } from "../support/host.ts";
 

@@ -1,11 +1,12 @@
 import { getSelectListTheme } from "@earendil-works/pi-coding-agent";
 import { CURSOR_MARKER, Editor, matchesKey, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import type { Chat } from "../../effects/api.ts";
 import { wasPromoted } from "../../machines/aside/chart.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { formatCost } from "../../machines/rules/format.ts";
 import { statusOf } from "../../machines/status.ts";
 import type { World } from "../../machines/world.ts";
-import type { Chat, Exchange } from "../../persistence/chats.ts";
+import type { Exchange } from "../../persistence/chats.ts";
 import type { Hint, Panel } from "../components/panel.ts";
 import { safelyTyped } from "../components/typed.ts";
 import { isKey, keyFor, type Screen, type ScreenHost } from "../show-panel.ts";

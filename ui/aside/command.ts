@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../effects/api.ts";
+import type { App, Chat } from "../../effects/api.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
-import type { Chat, Exchange } from "../../persistence/chats.ts";
+import type { Exchange } from "../../persistence/chats.ts";
 import { setExitCode } from "../exit-code.ts";
 import { showPanel } from "../show-panel.ts";
 import { plain } from "../text.ts";

@@ -1,5 +1,5 @@
-import type { App } from "../../effects/api.ts";
-import type { AsideServices, ChatName } from "../../persistence/chats.ts";
+import type { App, AsideServices } from "../../effects/api.ts";
+import type { ChatName } from "../../persistence/chats.ts";
 import { showQueue } from "./queue.ts";
 
 const DESCRIPTIONS: Record<ChatName, string> = {
@@ -7,7 +7,7 @@ const DESCRIPTIONS: Record<ChatName, string> = {
   side: "Open this project's side chat, which sees nothing of the main work",
 };
 
-export function asideScreens(app: App, services: AsideServices): Record<never, never> {
+export function asideScreens(app: App, services: AsideServices): void {
   for (const name of ["btw", "side"] as const) {
     app.command(name, {
       description: DESCRIPTIONS[name],
@@ -24,5 +24,4 @@ export function asideScreens(app: App, services: AsideServices): Record<never, n
     });
   }
   showQueue(app);
-  return {};
 }

@@ -1,9 +1,9 @@
-import type { Scope } from "../../effects/api.ts";
+import type { Chat, Scope } from "../../effects/api.ts";
 import { wasPromoted } from "../../machines/aside/chart.ts";
 import { waitingIn } from "../../machines/aside/status.ts";
 import { clip } from "../../machines/rules/format.ts";
 import type { World } from "../../machines/world.ts";
-import type { Chat, ChatName, Exchange } from "../../persistence/chats.ts";
+import type { ChatName, Exchange } from "../../persistence/chats.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { oneLine, plain } from "../text.ts";
 

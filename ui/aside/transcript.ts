@@ -1,7 +1,8 @@
 import { getMarkdownTheme, type Theme } from "@earendil-works/pi-coding-agent";
 import { Markdown, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import type { Chat } from "../../effects/api.ts";
 import { plural } from "../../machines/rules/format.ts";
-import type { Chat, Exchange } from "../../persistence/chats.ts";
+import type { Exchange } from "../../persistence/chats.ts";
 import { plain } from "../text.ts";
 
 const SHOWN = 50;

@@ -1,11 +1,10 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { App } from "../../effects/api.ts";
-import { piCompaction } from "../../persistence/pi-settings.ts";
 
-export function registerAutoCompactCommand({ pi, settings, command, notify, statusSection }: App): void {
+export function registerAutoCompactCommand({ session, settings, command, notify, statusSection }: App): void {
   function describe({ model }: ExtensionContext): string {
     const { enabled, percentRemaining } = settings.current.autoCompaction;
-    const own = piCompaction(pi, model);
+    const own = session.compaction(model);
     if (!own.enabled) return "off, because Pi's own compaction is off (see /settings)";
     if (!enabled) return "off; Pi compacts at its own reserve";
     if (percentRemaining === 0) return "on, at Pi's own reserve (0%)";

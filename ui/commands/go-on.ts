@@ -6,7 +6,7 @@ import { keysOf } from "../../persistence/settings/keys.ts";
 
 export function registerGoOnCommands(
   { pi, workflows, settings, command, invoke, notify }: App,
-  nudge: () => void,
+  { nudge }: { nudge(): void },
 ): void {
   const isOn = (): boolean => workflows.world().burst.matches("on");
 

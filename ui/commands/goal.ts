@@ -66,7 +66,7 @@ function measuredFromStart(terms: Terms, earlier: Terms): Terms {
   };
 }
 
-export function registerGoalCommand(app: App, goals: GoalServices): void {
+export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }): void {
   const { workflows, notify } = app;
   const current = () => workflows.world().goal.context;
 

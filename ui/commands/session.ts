@@ -7,19 +7,14 @@ export function registerSessionCommands(app: App): void {
       if (args) throw new Error("Usage: /clear");
       const consequence = `${ctx.isIdle() ? "" : "The work under way stops. "}This session stays in /resume.`;
       if (ctx.hasUI && !(await ctx.ui.confirm("Start a new session?", consequence))) return;
-      ctx.abort();
-      await ctx.waitForIdle();
-      await ctx.newSession();
+      await app.session.startNew(ctx);
     },
   });
   app.command("exit", {
     description: "Stop any work and quit Pi",
     async run(args, ctx) {
       if (args) throw new Error("Usage: /exit");
-      ctx.abort();
-      // Pi puts off quitting until a run ends, and a compaction is no run.
-      if (!ctx.signal) await ctx.waitForIdle();
-      ctx.shutdown();
+      await app.session.quit(ctx);
     },
   });
 }

@@ -5,7 +5,10 @@ import { goalSummary } from "../goal/describe.ts";
 /** As JSON escapes, so that the text boundary leaves the values exact. */
 const UNPRINTABLE = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
-export function registerStatusCommand({ workflows, command, notify }: App, sections: StatusSection[]): void {
+export function registerStatusCommand(
+  { workflows, command, notify }: App,
+  { statusSections: sections }: { statusSections: StatusSection[] },
+): void {
   command("status", {
     description: "Show every workflow",
     words: { "--json": "One line for scripts" },

@@ -1,7 +1,7 @@
 import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
 import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
+import type { Totals } from "../../effects/api.ts";
 import { formatCost, formatTokens } from "../../machines/rules/format.ts";
-import type { Totals } from "../../persistence/ledger.ts";
 import { oneLine } from "../text.ts";
 import { type Place, renderPlace } from "./place.ts";
 import { type Part, row } from "./row.ts";

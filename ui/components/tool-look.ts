@@ -1,6 +1,6 @@
 import { contentText } from "@earendil-works/pi-ai";
 import { Text } from "@earendil-works/pi-tui";
-import type { ToolLook } from "../../persistence/modes.ts";
+import type { ToolLook } from "../../effects/api.ts";
 import { oneLine, plain } from "../text.ts";
 
 /** One line for the call and one for its result, until tools are expanded. The arguments may still be streaming in. */

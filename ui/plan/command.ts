@@ -1,10 +1,8 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../effects/api.ts";
+import type { App, PlanServices } from "../../effects/api.ts";
 import { isGoalUnderWay } from "../../machines/admission.ts";
-import type { PlanServices } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { turnText } from "../goal/describe.ts";
-import { sendAsUser } from "./send.ts";
 
 const HELP = `/plan <task>   Plan it, read-only, until you approve
 /plan          Start planning; while planning, ask for the plan now
@@ -12,21 +10,20 @@ const HELP = `/plan <task>   Plan it, read-only, until you approve
 
 const PAUSE = "Pause it and plan";
 
-export function registerPlanCommand({ pi, workflows, command, notify }: App, plan: PlanServices): void {
+export function registerPlanCommand({ session, workflows, command, notify }: App, plan: PlanServices): void {
   const isPlanning = (): boolean => workflows.world().plan.hasTag("planning");
 
   async function say(text: string, ctx: ExtensionCommandContext): Promise<void> {
     const { signal } = workflows.scope();
-    // A run that is stopping would drop the message, and a compaction refuses it.
-    if (!workflows.world().run.matches("running")) await ctx.waitForIdle();
-    if (!signal.aborted && isPlanning()) await sendAsUser(pi, text, ctx);
+    await session.untilReady(ctx);
+    if (!signal.aborted && isPlanning()) await session.sendAsUser(text, ctx);
   }
 
   /** False if the user would rather keep the goal running. */
   async function makeWay(ctx: ExtensionCommandContext): Promise<boolean> {
     const world = workflows.world();
     // In these cases entering is refused, with the reason.
-    if (!ctx.hasUI || world.semantic.hasTag("semantic") || world.handoff.matches("underWay")) return true;
+    if (!ctx.hasUI || plan.isAnyModeOn() || world.handoff.matches("underWay")) return true;
     if (!isGoalUnderWay(world)) return true;
     const { signal } = workflows.scope();
     const title = `A goal is running (${turnText(world)}).`;
@@ -46,7 +43,7 @@ export function registerPlanCommand({ pi, workflows, command, notify }: App, pla
 
   function leave(ctx: ExtensionCommandContext): void {
     // The model would otherwise go on with the task, and with all of its tools.
-    if (!ctx.isIdle()) ctx.abort();
+    session.abort(ctx);
     workflows.send({ type: "plan.leave" });
     notify(ctx, "Plan mode is off. No plan was saved.");
   }
@@ -59,7 +56,7 @@ export function registerPlanCommand({ pi, workflows, command, notify }: App, pla
       if (/^(?:help|--help|-h)$/i.test(args)) return notify(ctx, HELP);
       if (/^(?:off|exit|cancel|stop|quit)$/i.test(args))
         return isPlanning() ? leave(ctx) : notify(ctx, "Plan mode is not on.");
-      // The words of /semantic and /goal are no task to pay for.
+      // Other commands take these words, so they are not meant as a task to pay for.
       const word = /^(?:on|status)$/i.exec(args)?.[0].toLowerCase();
       if (word === "status" || (word && isPlanning()))
         return notify(ctx, `Plan mode is ${isPlanning() ? "on" : "off"}.`);

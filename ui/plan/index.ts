@@ -1,10 +1,8 @@
-import type { App, Handlers } from "../../effects/api.ts";
+import type { App, Handlers, PlanServices } from "../../effects/api.ts";
 import { titleOf } from "../../machines/rules/plan-text.ts";
 import type { World } from "../../machines/world.ts";
-import type { PlanServices } from "../../persistence/modes.ts";
 import { briefLook } from "../components/tool-look.ts";
 import { registerPlanCommand } from "./command.ts";
-import { registerPlanFlag } from "./flag.ts";
 import { showPlanning } from "./indicator.ts";
 
 const NO_UI = "Nothing was saved: approval needs a UI. Plan mode stays on; continue with `pi -c`, then /plan.";
@@ -23,7 +21,6 @@ export function planScreens(app: App, services: PlanServices): Handlers<"reviewP
     }),
   );
   registerPlanCommand(app, services);
-  registerPlanFlag(app, services);
 
   let shown: string | null = null;
   workflows.subscribe((ctx) => {

@@ -1,8 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { App, Handlers } from "../../effects/api.ts";
+import type { App, Handlers, ModeServices } from "../../effects/api.ts";
 import { visible } from "../../machines/rules/visible.ts";
 import { anyHas } from "../../machines/world.ts";
-import type { SemanticServices } from "../../persistence/modes.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { briefLook } from "../components/tool-look.ts";
 import { oneLine } from "../text.ts";
@@ -17,7 +16,7 @@ async function approves(ctx: ExtensionContext, summary: string, diff: string, si
 
 export function semanticScreens(
   { workflows, command, notify }: App,
-  semantic: SemanticServices,
+  semantic: ModeServices<string | null>,
 ): Handlers<"reviewPatch"> {
   semantic.install(
     briefLook(({ intent = "patch", query, text, summary }) => ({

@@ -1,8 +1,7 @@
 import { basename } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../effects/api.ts";
+import type { App, Requests } from "../../effects/api.ts";
 import { oneLine } from "../text.ts";
-import type { Requests } from "./ending.ts";
 
 // The tab title and the bell, for a user who is looking elsewhere.
 
@@ -17,7 +16,7 @@ const TITLES = {
 };
 type Activity = keyof typeof TITLES;
 
-export function registerAttention({ pi, settings, workflows }: App, requests: Requests): void {
+export function registerAttention({ pi, settings, workflows, onRunEnd }: App, requests: Requests): void {
   let screen: ExtensionContext | undefined;
   let shown: Activity = "rest";
   let pending: NodeJS.Immediate | undefined;
@@ -76,7 +75,7 @@ export function registerAttention({ pi, settings, workflows }: App, requests: Re
 
   workflows.subscribe(update);
   pi.on("agent_start", update);
-  pi.on("agent_settled", update);
+  onRunEnd(update);
   pi.on("session_tree", update);
   const worked = (): void => {
     typedLast = false;

@@ -1,20 +1,8 @@
-import { type AssistantMessage, isContextOverflow, isRetryableAssistantError } from "@earendil-works/pi-ai";
-import type { App } from "../../effects/api.ts";
-import { endedInRetryDelay } from "../../effects/pi/retry-delay.ts";
+import { type AssistantMessage, isContextOverflow } from "@earendil-works/pi-ai";
+import type { App, Ending, Requests, RunEnd } from "../../effects/api.ts";
 import { accountOf, providerOf } from "../../machines/rules/account-ids.ts";
 import { needsLogin } from "../../machines/rules/provider-error.ts";
 import { isUnattended } from "../../machines/status.ts";
-import type { Receipt } from "../../persistence/receipt.ts";
-
-/** How the latest request came out. Receipts, the title and the bell all go by it. */
-export interface Ending {
-  outcome: Receipt["outcome"];
-  /** It stopped by itself, so the user has yet to hear of it. */
-  needsUser?: boolean;
-  advice?: string;
-  /** A goal's card has just named the changed files, which it can do even without Git. */
-  changesListed?: boolean;
-}
 
 const USERS_OWN_STOPS = new Set(["user", "escape", "closed", "replaced", "handed-off", "tree", "fork"]);
 const RETRY = 'Your prompt is kept: send "continue" to retry.';
@@ -30,25 +18,18 @@ function remedy(message: AssistantMessage): string {
   return "If the error stays, choose another /model.";
 }
 
-function endingOf(reply: AssistantMessage | undefined): Ending {
+function endingOf({ how, reply }: RunEnd): Ending {
   const failed = (advice: string): Ending => ({ outcome: "failed", advice });
-  if (reply?.stopReason === "aborted") return { outcome: "stopped" };
-  if (reply?.stopReason === "error") return failed(`${remedy(reply)} ${RETRY}`);
+  if (how === "interrupted") return { outcome: "stopped" };
+  if (how === "failed" && reply) return failed(`${remedy(reply)} ${RETRY}`);
   if (reply?.stopReason === "length")
     return failed('The answer reached the output limit. Send "continue" for the rest.');
   const said = reply?.content.some((part) => part.type === "toolCall" || (part.type === "text" && part.text.trim()));
   return said ? { outcome: "done" } : failed(`The model sent no answer. ${RETRY}`);
 }
 
-export interface Requests {
-  /** From a request's start until it settles, across Pi's retries and compactions. */
-  busy(): boolean;
-  /** Undefined until there has been one. */
-  ending(): Ending | undefined;
-}
-
 /** Register this before whatever reads it from the same events. */
-export function watchRequests({ pi, workflows }: App): Requests {
+export function watchRequests({ pi, workflows, onRunEnd }: App): Requests {
   let busy = false;
   let reply: AssistantMessage | undefined;
   let own: Ending | undefined;
@@ -72,13 +53,8 @@ export function watchRequests({ pi, workflows }: App): Requests {
     [busy, reply, own, driver] = [true, undefined, undefined, undefined];
     noteDriver();
   });
-  pi.on("message_end", ({ message }) => {
-    if (message.role === "assistant") reply = message;
-  });
-  pi.on("agent_settled", ({ aborted }, ctx) => {
-    busy = false;
-    const cancelled = aborted || (reply && isRetryableAssistantError(reply) && endedInRetryDelay(ctx));
-    own = cancelled ? { outcome: "stopped" } : endingOf(reply);
+  onRunEnd((end) => {
+    [busy, reply, own] = [false, end.reply, endingOf(end)];
   });
   pi.on("session_tree", forget);
 

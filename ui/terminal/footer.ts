@@ -1,7 +1,5 @@
 import type { ExtensionContext, ReadonlyFooterDataProvider } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../effects/api.ts";
-import type { Ledger } from "../../persistence/ledger.ts";
-import { isFast } from "../commands/codex-fast.ts";
+import type { App, TerminalServices } from "../../effects/api.ts";
 import { cached } from "../components/cached.ts";
 import { type Footer, renderFooter } from "../components/footer.ts";
 import { workflowBadge } from "./badge.ts";
@@ -11,14 +9,17 @@ import { shortFolder } from "./folder.ts";
 const CREDIT_POOLS: Record<string, string> = { plan: "(sub)", payg: "(payg)" };
 
 /** Returns a reader of the Git branch, which Pi tells only to a footer. */
-export function registerFooter({ pi, settings, workflows }: App, ledger: Ledger): () => string | null {
+export function registerFooter(
+  { pi, settings, workflows }: App,
+  { figures, isFast }: TerminalServices,
+): () => string | null {
   let host: ReadonlyFooterDataProvider | undefined;
   let redraw: (() => void) | undefined;
   let creditPool: string | undefined;
 
   function describe(ctx: ExtensionContext, data: ReadonlyFooterDataProvider): Footer {
     const { model } = ctx;
-    const { totals, cacheHit, contextTokens, response } = ledger.read(ctx);
+    const { totals, cacheHit, contextTokens, response } = figures(ctx);
     const routed =
       model?.api === "pi-virtual" && response ? ctx.modelRegistry.find(response.provider, response.model) : undefined;
     return {

@@ -1,7 +1,7 @@
 // Tools that run several package scripts.
 
+import { asObject, asStrings } from "../../../machines/rules/json.ts";
 import { resolvePath } from "../../guard/rules/paths.ts";
-import { asObject, asStrings } from "./json.ts";
 import { Options } from "./options.ts";
 import { followPackageScript, scriptNames } from "./packages.ts";
 import { matchesGlob } from "./project.ts";

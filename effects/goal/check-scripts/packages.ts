@@ -1,8 +1,8 @@
 // The scripts of a package.json, as npm, pnpm, Yarn and Bun run them.
 
+import { asObject, asStrings } from "../../../machines/rules/json.ts";
 import { isForeign } from "../../../machines/rules/test-files.ts";
 import { resolvePath } from "../../guard/rules/paths.ts";
-import { asObject, asStrings } from "./json.ts";
 import { Options } from "./options.ts";
 import { type Project, parentOf } from "./project.ts";
 import type { Shell } from "./shell.ts";

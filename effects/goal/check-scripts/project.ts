@@ -1,7 +1,7 @@
 // The files that a check may run, and the list of those that it does.
 
+import { type JsonObject, parseObject } from "../../../machines/rules/json.ts";
 import { resolvePath } from "../../guard/rules/paths.ts";
-import { type JsonObject, parseObject } from "./json.ts";
 
 /** Paths are absolute, as `resolvePath` spells them. */
 export interface Disk {

@@ -1,7 +1,7 @@
 // The tasks of Composer, Deno and mise.
 
+import { asObject, asStrings } from "../../../machines/rules/json.ts";
 import { followInterpreter } from "./files.ts";
-import { asObject, asStrings } from "./json.ts";
 import { Options } from "./options.ts";
 import { followPackageScript } from "./packages.ts";
 import { parentOf } from "./project.ts";

@@ -1,5 +1,5 @@
+import { asObject, asStrings, type JsonObject } from "../../../machines/rules/json.ts";
 import { baseName, resolvePath } from "../../guard/rules/paths.ts";
-import { asObject, asStrings, type JsonObject } from "./json.ts";
 import { matchesGlob, type Project, parentOf } from "./project.ts";
 
 export const manifestOf = (project: Project, folder: string): JsonObject =>

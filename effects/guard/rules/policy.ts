@@ -1,4 +1,6 @@
-export type Verdict = "allow" | "confirm" | "block";
+import type { RuleId, Verdict } from "../../../persistence/settings/guard.ts";
+
+export type { RuleId, Verdict };
 
 export interface Rule {
   verdict: Verdict;
@@ -73,6 +75,4 @@ export const POLICY = {
   "own-settings": confirm("changes the guard's settings, hooks or approvals", "Tell the user which change you need."),
   powershell: confirm("is for a Windows shell, which the guard cannot read", "Use the bash, read and edit tools."),
   unreadable: confirm("cannot be read as Bash", "Correct its syntax, or split it into simpler commands."),
-} satisfies Record<string, Rule>;
-
-export type RuleId = keyof typeof POLICY;
+} satisfies Record<RuleId, Rule>;

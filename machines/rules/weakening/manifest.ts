@@ -1,4 +1,4 @@
-import { asObject, parseObject } from "../../../effects/goal/check-scripts/json.ts";
+import { asObject, parseObject } from "../json.ts";
 
 const METADATA =
   /^(?:name|version|description|keywords|authors?|contributors|maintainers|licen[sc]e|homepage|repository|bugs|funding|private|publishConfig)$/;

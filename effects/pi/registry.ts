@@ -1,15 +1,14 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import type { App, Command } from "../../effects/api.ts";
-import { messageOf } from "../../machines/rules/errors.ts";
-import { setExitCode } from "../exit-code.ts";
-import { notify } from "../notify.ts";
-import { hideStaleAnswer } from "../stale-answer.ts";
+import type { App, Command, Frontend } from "../api.ts";
 import { invocationOf, watchClashes } from "./clashes.ts";
-import { complete } from "./completion.ts";
+
+type RunWrapper = (run: () => Promise<void>, ctx: ExtensionCommandContext) => Promise<void>;
 
 interface Registry extends Pick<App, "command" | "tool" | "isMisread"> {
   /** Runs a line such as "/handoff now" with a command context. From `agent_settled`, Pi waits for it to finish. */
   invoke(commandLine: string): void;
+  /** From now on every command runs inside `wrapper`. */
+  wrapRuns(wrapper: RunWrapper): void;
 }
 
 function firstWord(text: string): [word: string, rest: string] {
@@ -17,27 +16,19 @@ function firstWord(text: string): [word: string, rest: string] {
   return [word, text.slice(word.length).trim()];
 }
 
-/** Registers our commands and tools with Pi. `around` wraps every command's run. */
-export function createRegistry(
-  pi: ExtensionAPI,
-  around: (run: () => Promise<void>, ctx: ExtensionCommandContext) => Promise<void>,
-): Registry {
+/** Registers our commands and tools with Pi. */
+export function createRegistry(pi: ExtensionAPI, frontend: Frontend): Registry {
   const commands = new Map<string, Command>();
   const tools = new Map<string, string>();
-  const hideStale = hideStaleAnswer(pi);
+  let around: RunWrapper = (run) => run();
   let latestRun: Promise<void> | undefined;
 
   async function run(name: string, args: string, ctx: ExtensionCommandContext): Promise<void> {
     const [word, rest] = firstWord(args);
     const subcommand = `${name} ${word.toLowerCase()}`;
     if (commands.has(subcommand)) return run(subcommand, rest, ctx);
-    hideStale(ctx);
-    try {
-      await commands.get(name)?.run(args, ctx);
-    } catch (error) {
-      notify(ctx, messageOf(error), "error");
-      setExitCode(ctx, 1);
-    }
+    const command = commands.get(name);
+    if (command) await frontend.runCommand(command, args, ctx);
   }
 
   function invoke(commandLine: string): void {
@@ -61,10 +52,13 @@ export function createRegistry(
     await Promise.allSettled([latestRun]);
     return { action: "handled" };
   });
-  watchClashes(pi, commands, tools);
+  watchClashes(pi, commands, tools, frontend.notify);
 
   return {
     invoke,
+    wrapRuns(wrapper) {
+      around = wrapper;
+    },
     isMisread: (text) =>
       isOurs(text) && text.split(" ", 1)[0] !== `/${invocationOf(pi, commands, firstWord(text.slice(1))[0])}`,
     command(name, command) {
@@ -75,7 +69,7 @@ export function createRegistry(
         // Words may be read from a file. If it is bad, running the command says so.
         getArgumentCompletions(typed) {
           try {
-            return complete(commands, name, typed);
+            return frontend.complete(commands, name, typed);
           } catch {
             return null;
           }

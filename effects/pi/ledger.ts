@@ -6,24 +6,7 @@ import {
   type SessionEntry,
   sessionEntryToContextMessages,
 } from "@earendil-works/pi-coding-agent";
-
-export interface Totals {
-  input: number;
-  output: number;
-  cacheRead: number;
-  cacheWrite: number;
-  cost: number;
-}
-
-export interface Figures {
-  /** Of every branch, as Pi counts them. */
-  totals: Totals;
-  cacheHit?: number;
-  /** The last good response on this branch. */
-  response?: AssistantMessage;
-  /** Null from a compaction until the next response. */
-  contextTokens: number | null;
-}
+import type { Figures } from "../api.ts";
 
 type Session = Pick<ExtensionContext, "sessionManager" | "getContextUsage">;
 

@@ -1,10 +1,15 @@
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { App } from "../api.ts";
 
 /** Pi does not tell an extension that a message was refused. */
 const START_TIMEOUT_MS = 10_000;
 
 /** Without a UI this lasts until the run has settled, since print mode would end before it began. */
-export async function sendAsUser(pi: ExtensionAPI, text: string, ctx: ExtensionContext): Promise<void> {
+export async function sendAsUser(
+  { pi, onRunEnd }: Pick<App, "pi" | "onRunEnd">,
+  text: string,
+  ctx: ExtensionContext,
+): Promise<void> {
   pi.sendUserMessage(text, { deliverAs: "steer" });
   if (ctx.hasUI) return;
   const { promise, resolve, reject } = Promise.withResolvers<void>();
@@ -13,7 +18,7 @@ export async function sendAsUser(pi: ExtensionAPI, text: string, ctx: ExtensionC
     START_TIMEOUT_MS,
     new Error("Pi did not start the run. Check the model and its login."),
   );
-  const listeners = [pi.on("agent_start", () => clearTimeout(timer)), pi.on("agent_settled", () => resolve())];
+  const listeners = [pi.on("agent_start", () => clearTimeout(timer)), onRunEnd(() => resolve())];
   try {
     await promise;
   } finally {

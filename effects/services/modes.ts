@@ -10,16 +10,19 @@ export interface PlanServices {
   install(look: ToolLook): void;
   /** Why the model could not propose a plan, or null. */
   obstacle(): string | null;
+  /** Whether a mode, this one or another, limits the model's tools. */
+  isAnyModeOn(): boolean;
   /** Throws if another workflow is in the way. */
   enter(task: string, ctx: ExtensionContext): void;
   /** Shows the kept draft again, without a request. */
   reopen(): void;
 }
 
-export interface SemanticServices {
+/** A mode that the user switches on and off. `Entered` is what they are told as it starts. */
+export interface ModeServices<Entered> {
   /** Adds the lock. The tools follow when the mode is first used. */
   install(look: ToolLook): void;
-  /** Throws if the mode cannot work. Gives the command that will verify patches, if there is one. */
-  enter(ctx: ExtensionContext): Promise<string | null>;
+  /** Throws if the mode cannot work. */
+  enter(ctx: ExtensionContext): Promise<Entered>;
   leave(ctx: ExtensionContext): void;
 }

@@ -1,5 +1,5 @@
 import { messageOf } from "../machines/rules/errors.ts";
-import { packageRoot } from "./resources.ts";
+import { packageRoot } from "../persistence/resources.ts";
 
 /** Loads an optional dependency, or says how to get it. */
 export async function loadOptional<T>(name: string, load: () => Promise<T>): Promise<T> {

@@ -1,8 +1,7 @@
 import type { ExtensionAPI, SlashCommandInfo, SourceInfo } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteProvider } from "@earendil-works/pi-tui";
-import type { Command, Copy } from "../../effects/api.ts";
 import { packageRoot } from "../../persistence/resources.ts";
-import { notify } from "../notify.ts";
+import type { App, Command, Copy } from "../api.ts";
 
 // Pi renames two commands called /goal to /goal:1 and /goal:2. It does not tell an extension its own path,
 // so ours are known by their descriptions.
@@ -52,7 +51,12 @@ function withPlainNames(provider: AutocompleteProvider, renamed: string[]): Auto
 }
 
 /** Says in one notice who else owns our names. `tools` holds the description of each tool we want, by name. */
-export function watchClashes(pi: ExtensionAPI, commands: Commands, tools: ReadonlyMap<string, string>): void {
+export function watchClashes(
+  pi: ExtensionAPI,
+  commands: Commands,
+  tools: ReadonlyMap<string, string>,
+  notify: App["notify"],
+): void {
   const spares: string[] = [];
   const stopListening = pi.events.on("statecraft:copy", (data) => {
     const copy = data as Copy;

@@ -1,10 +1,10 @@
 import { parseArgs } from "@earendil-works/pi-coding-agent";
-import type { App } from "../../effects/api.ts";
 import { isGoalUnderWay } from "../../machines/admission.ts";
-import type { PlanServices } from "../../persistence/modes.ts";
-import { sendAsUser } from "./send.ts";
+import type { App, PlanServices } from "../api.ts";
+import { gateOf } from "../gate.ts";
 
-export function registerPlanFlag({ pi, workflows, notify }: App, plan: PlanServices): void {
+export function registerPlanFlag(app: App, plan: PlanServices): void {
+  const { pi, workflows, session, notify } = app;
   const { unknownFlags, help, fileArgs } = parseArgs(process.argv.slice(2));
   const given = unknownFlags.get("plan");
   // Pi exits if two packages declare one flag, so a command line that does not use ours is spared it.
@@ -17,7 +17,7 @@ export function registerPlanFlag({ pi, workflows, notify }: App, plan: PlanServi
     if (reason !== "startup" || !pi.getFlag("plan")) return;
     // Whatever the session was doing, the user asked for the lock.
     if (isGoalUnderWay(workflows.world())) workflows.send({ type: "goal.pause" });
-    workflows.send({ type: "semantic.leave" });
+    gateOf(app).leaveAllBut("plan");
     plan.enter(task, ctx);
     const obstacle = plan.obstacle();
     if (obstacle) notify(ctx, obstacle, "warning");
@@ -33,7 +33,7 @@ export function registerPlanFlag({ pi, workflows, notify }: App, plan: PlanServi
     // This event follows every package's `session_start`.
     const stopListening = pi.on("resources_discover", async () => {
       stopListening();
-      await sendAsUser(pi, task, ctx);
+      await session.sendAsUser(task, ctx);
     });
   });
 }

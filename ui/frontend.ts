@@ -1,0 +1,26 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { Frontend } from "../effects/api.ts";
+import { messageOf } from "../machines/rules/errors.ts";
+import { complete } from "./commands/completion.ts";
+import { onEscape } from "./escape.ts";
+import { setExitCode } from "./exit-code.ts";
+import { notify } from "./notify.ts";
+import { hideStaleAnswer } from "./stale-answer.ts";
+
+export function createFrontend(pi: ExtensionAPI): Frontend {
+  const hideStale = hideStaleAnswer(pi);
+  return {
+    notify,
+    onEscape,
+    complete,
+    async runCommand(command, args, ctx) {
+      hideStale(ctx);
+      try {
+        await command.run(args, ctx);
+      } catch (error) {
+        notify(ctx, messageOf(error), "error");
+        setExitCode(ctx, 1);
+      }
+    },
+  };
+}
