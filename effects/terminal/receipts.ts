@@ -2,7 +2,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { MOST_LISTED, RECEIPT_ENTRY, type Receipt } from "../../persistence/receipt.ts";
 import type { App, Ending, Requests, Totals } from "../api.ts";
 import type { Ledger } from "../pi/ledger.ts";
-import { compareSnapshots, type FileChange, isInGit, takeSnapshot } from "../workspace/snapshots/index.ts";
+import type { FileChange } from "../workspace/snapshots/index.ts";
 
 /** The longest that a first tool, or the receipt, waits for a snapshot. */
 const SNAPSHOT_MS = 1500;
@@ -36,7 +36,10 @@ function summarise(files: FileChange[]): Receipt["changes"] {
 
 /** Outside Git a snapshot copies the whole folder, which is too much to do for ordinary chat. */
 async function baselineOf(ctx: ExtensionContext, signal: AbortSignal): Promise<string | null> {
-  return ctx.isProjectTrusted() && isInGit(ctx.cwd) ? takeSnapshot(ctx.cwd, signal) : null;
+  if (!ctx.isProjectTrusted()) return null;
+  const { cwd } = ctx;
+  const { isInGit, takeSnapshot } = await import("../workspace/snapshots/index.ts");
+  return isInGit(cwd) ? takeSnapshot(cwd, signal) : null;
 }
 
 async function changesOf(run: RunFacts, ctx: ExtensionContext): Promise<Receipt["changes"]> {
@@ -44,6 +47,7 @@ async function changesOf(run: RunFacts, ctx: ExtensionContext): Promise<Receipt[
   const { cwd } = ctx;
   const before = await run.baseline;
   if (!before) return null;
+  const { compareSnapshots, takeSnapshot } = await import("../workspace/snapshots/index.ts");
   const signal = AbortSignal.timeout(SNAPSHOT_MS);
   const after = await takeSnapshot(cwd, signal, before);
   const comparison = after === null ? null : await compareSnapshots(cwd, before, after, signal);
