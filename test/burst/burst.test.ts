@@ -54,7 +54,11 @@ test.each([
   const pi = await withTask([], { settings: { burst: { maxNudges } } });
   pi.script.otherwise = model;
   await pi.run("/go-on-mode on");
-  expect((await pi.status()).burst).toEqual({ state: "off", nudges, reason: `nudge limit reached (${nudges})` });
+  expect((await pi.status()).burst).toEqual({
+    state: "off",
+    nudges,
+    reason: `nudge limit reached (${nudges}/${nudges})`,
+  });
   expect(pi.requests).toHaveLength(1 + requests);
 });
 

@@ -18,6 +18,8 @@ import { Script, type Step } from "../../scripts/scripted/script.ts";
 
 export interface HostOptions extends SandboxOptions {
   script?: Step[];
+  /** Ours, with something added. */
+  statecraft?: unknown;
   /** Other extensions' factories, loaded after ours. */
   extensions?: unknown[];
   /** False gives no UI, as in print mode; notices then go to stderr. */
@@ -79,7 +81,10 @@ export async function startHost(options: HostOptions = {}) {
         agentDir,
         modelRuntime,
         extensionFlagValues: new Map(Object.entries(options.flags ?? {})),
-        resourceLoaderOptions: { extensionFactories: [statecraft, ...(options.extensions ?? [])], noSkills: true },
+        resourceLoaderOptions: {
+          extensionFactories: [options.statecraft ?? statecraft, ...(options.extensions ?? [])],
+          noSkills: true,
+        },
       });
       expect(services.resourceLoader.getExtensions().errors).toEqual([]);
       const created = await createAgentSessionFromServices({ services, sessionManager, sessionStartEvent, model });

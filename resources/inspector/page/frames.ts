@@ -1,4 +1,5 @@
-import type { Headline, Step, Update } from "../../../ui/inspector/protocol.ts";
+import type { Headline } from "../../../machines/headline.ts";
+import type { Step, Update } from "../../../ui/inspector/protocol.ts";
 
 type Chart = { state: string } & Record<string, unknown>;
 
