@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { call, fail, hang, report, say, together } from "../../scripts/scripted/script.ts";
 import { carryOn, complete, fix, project, tireless, turn, turns, work } from "../support/goal.ts";
@@ -188,12 +189,18 @@ describe("stopping", () => {
   );
 
   test("a pause is saved before the run is aborted", async () => {
-    const pi = await startHost({ script: [hang] });
+    let savedByThen;
+    const watcher = (api) =>
+      api.on("agent_start", (_event, { signal, sessionManager }) =>
+        signal.addEventListener("abort", () => {
+          savedByThen = readFileSync(sessionManager.getSessionFile(), "utf8");
+        }),
+      );
+    const pi = await startHost({ script: [hang], extensions: [watcher] });
     await pi.type("/goal Work");
     await pi.requested(1);
     await pi.run("/goal pause");
-    const order = pi.entries().map((entry) => entry.data?.event ?? entry.message?.stopReason);
-    expect(order.filter((name) => name === "goal.pause" || name === "aborted")).toEqual(["goal.pause", "aborted"]);
+    expect(savedByThen).toContain('"event":"goal.pause"');
   });
 
   test("Esc in Pi's retry delay pauses", async () => {

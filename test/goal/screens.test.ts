@@ -21,12 +21,16 @@ describe("at every size", () => {
   initTheme("dark", false);
   const check = newCheck(awkward, "option");
   const run = { outcome: "failed", ending: "exited 1", tests: null, failure: awkward, log: awkward };
-  const prepared = { type: "goal.prepared", id: "a", checks: [{ ...check, before: run, now: run }], snapshot: null };
+  const prepared = {
+    type: "goal.prepared",
+    job: "goal:0.0",
+    checks: [{ ...check, before: run, now: run }],
+    snapshot: null,
+  };
   const plan = { path: "plan.md", content: awkward, steps: [awkward, awkward] };
   const spec = { ...NO_GOAL, id: "a", objective: `${awkward}\n`.repeat(3), checks: [check], plan };
   const decide = (status) => ({
     type: "report",
-    ticket: "t",
     alone: true,
     decision: { status, evidence: awkward, nextAction: awkward, waitSeconds: 60 },
   });

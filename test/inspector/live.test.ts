@@ -57,7 +57,7 @@ test("the timeline starts with what was saved, and goes on with each event and i
   await expect.poll(feed.headline).toMatch(/^Goal complete: sh check.sh/);
   const claim = feed.steps.findLast(({ event }) => event.type === "report");
   expect(claim.event.decision.status).toBe("complete");
-  expect(claim.effects).toEqual([{ type: "runProofs", params: { ticket: claim.event.ticket } }]);
+  expect(claim.effects).toEqual([{ type: "runProofs", params: { job: claim.set["goal.job"] } }]);
   expect(feed.charts().goal).toMatchObject({ state: "complete", objective: "Fix the cart" });
 });
 
