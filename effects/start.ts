@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { ExtensionAPI, ExtensionHandler, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import { packageRoot } from "../persistence/resources.ts";
 import type { Copy } from "./api.ts";
+import { type Bundle, openBundle } from "./bundle.ts";
 
 // Decides whether this copy runs, and loads it. Nothing of Pi's is imported here: an older Pi lacks some of it.
 
@@ -39,14 +39,17 @@ function askForUpdate(pi: ExtensionAPI): void {
   });
 }
 
+/** Opened once for the process, and evaluated for each session. */
+let bundle: Bundle | undefined;
+
 async function run(pi: ExtensionAPI, load: Importer): Promise<void> {
-  const bundle = join(packageRoot, "dist/statecraft.cjs");
-  const native = createRequire(bundle);
+  const dist = join(packageRoot, "dist");
+  if (!bundle && existsSync(join(dist, "statecraft.cjs"))) bundle = openBundle(dist);
   const host = new Map<string, unknown>();
   for (const name of HOST_MODULES) host.set(name, await load(name));
-  const { statecraft }: { statecraft(pi: ExtensionAPI): void } = existsSync(bundle)
-    ? native(bundle)((name: string) => host.get(name) ?? native(name))
-    : await load("./extension.ts");
+  const { statecraft } = (bundle ? bundle(host) : await load("./extension.ts")) as {
+    statecraft(pi: ExtensionAPI): void;
+  };
   statecraft(pi);
 }
 

@@ -1,22 +1,19 @@
 // Plain JavaScript, because `prepare` runs on whichever Node installs the package.
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildSplitBundle } from "./split-bundle.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
 /** Libraries that a plain start does not need. Each gets a file of its own, which Node reads only when it is used. */
 const APART = { "@statelyai/inspect": "./inspect.cjs", unbash: "./unbash.cjs", "proper-lockfile": "./lockfile.cjs" };
 
-// One function-wrapped CommonJS file: Node loads it natively, so Pi's Babel never sees it,
-// and effects/start.ts hands it the host's own modules instead of letting it load a second copy.
-const extension = build({
-  entryPoints: [join(root, "extension.ts")],
-  outfile: join(root, "dist/statecraft.cjs"),
-  bundle: true,
-  minify: true,
+mkdirSync(join(root, "dist"), { recursive: true });
+
+const extension = buildSplitBundle(root, {
   platform: "node",
-  format: "cjs",
   target: "node22",
   mainFields: ["module", "main"],
   external: [
@@ -28,12 +25,7 @@ const extension = build({
     ...Object.values(APART),
   ],
   alias: APART,
-  supported: { "dynamic-import": false },
   define: { "import.meta.dirname": "__dirname", "process.env.NODE_ENV": '"production"' },
-  banner: {
-    js: "module.exports = (function (require) { const module = { exports: {} }; const exports = module.exports;",
-  },
-  footer: { js: "return module.exports; });" },
   logLevel: "warning",
 });
 
