@@ -8,7 +8,12 @@ import { buildSplitBundle } from "./split-bundle.mjs";
 const root = fileURLToPath(new URL("..", import.meta.url));
 
 /** Libraries that a plain start does not need. Each gets a file of its own, which Node reads only when it is used. */
-const APART = { "@statelyai/inspect": "./inspect.cjs", unbash: "./unbash.cjs", "proper-lockfile": "./lockfile.cjs" };
+const APART = {
+  "@statelyai/inspect": "./inspect.cjs",
+  unbash: "./unbash.cjs",
+  "proper-lockfile": "./lockfile.cjs",
+  pngjs: "./png.cjs",
+};
 
 mkdirSync(join(root, "dist"), { recursive: true });
 

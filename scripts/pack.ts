@@ -5,7 +5,7 @@ import { join } from "node:path";
 // An install from Git builds the bundle, so what the build needs must be in `dependencies`. A tarball has the
 // bundle already, so its manifest leaves those out, with everything else that is only for a checkout.
 
-const ONLY_IN_THE_BUNDLE = ["@statelyai/inspect", "immer", "proper-lockfile", "unbash"];
+const ONLY_IN_THE_BUNDLE = ["@statelyai/inspect", "immer", "pngjs", "proper-lockfile", "unbash"];
 const ORIGINAL = "package.json.orig";
 
 const manifestIn = (folder: string) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));

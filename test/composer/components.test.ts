@@ -7,6 +7,7 @@ import {
   setCapabilities,
   wrapTextWithAnsi,
 } from "@earendil-works/pi-tui";
+import { PNG } from "pngjs";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { SettingsStore } from "../../persistence/settings/store.ts";
 import { createSandbox } from "../../scripts/scripted/sandbox.ts";
@@ -109,6 +110,11 @@ test("a thumbnail has the image's own colours", async () => {
     const pixel = [...rgba.subarray((y * 16 + x) * 4, (y * 16 + x) * 4 + 4)];
     expect(pixel).toEqual([x * 16 + 8, y * 16 + 8, blue, 255].map((value) => expect.closeTo(value, -1)));
   }
+});
+
+test("an image too small to be scaled has a thumbnail too, whatever its colour type", async () => {
+  const grey = PNG.sync.write({ width: 1, height: 1, data: Buffer.from([90, 90, 90, 255]) }, { colorType: 0 });
+  expect([...(await pixelsOf(image(grey), 48, 16)).rgba]).toEqual([90, 90, 90, 255]);
 });
 
 const previewOf = (images, modelSees = true) =>
