@@ -18,8 +18,10 @@ import { createReportTool } from "./effects/loop/report-tool.ts";
 import { turnHandlers } from "./effects/loop/turns.ts";
 import { createAfterSettling } from "./effects/pi/after-settling.ts";
 import { createKeepAlive } from "./effects/pi/keep-alive.ts";
+import { createPiEditor } from "./effects/pi/private-editor.ts";
 import { listenToRuns } from "./effects/pi/runs.ts";
 import { listenToSession } from "./effects/pi/session.ts";
+import { hideStaleAnswer } from "./effects/pi/stale-answer.ts";
 import { createStartGate } from "./effects/pi/start-gate.ts";
 import { listenToTools } from "./effects/pi/tool-calls.ts";
 import { planEffects } from "./effects/plan/index.ts";
@@ -37,6 +39,7 @@ import { registerStatecraftCommand } from "./ui/commands/statecraft.ts";
 import { registerStatusCommand } from "./ui/commands/status.ts";
 import { registerComposer } from "./ui/composer/index.ts";
 import { onEscape } from "./ui/escape.ts";
+import { setExitCode } from "./ui/exit-code.ts";
 import { goalScreens } from "./ui/goal/index.ts";
 import { handoffScreens } from "./ui/handoff/index.ts";
 import { registerInspector } from "./ui/inspector/index.ts";
@@ -63,9 +66,14 @@ export function statecraft(pi: ExtensionAPI): void {
     settings,
     notify,
     onEscape,
+    piEditor: createPiEditor(),
     workflows: runner,
     statusSection: (section) => void sections.push(section),
-    ...createRegistry(pi, (run, ctx) => startGate.after(ctx, () => keepAlive.around(run, ctx))),
+    ...createRegistry(
+      pi,
+      (run, ctx) => startGate.after(ctx, () => keepAlive.around(run, ctx)),
+      hideStaleAnswer(pi, setExitCode),
+    ),
   };
   reportStartupProblems(app);
 

@@ -4,6 +4,7 @@ import type {
   ExtensionContext,
   ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
+import type { Editor, TUI } from "@earendil-works/pi-tui";
 import type { TSchema } from "typebox";
 import type { Changes, Check, Examination } from "../machines/goal/checks.ts";
 import type { Goal, GoalSpec, Limits, Terms } from "../machines/goal/context.ts";
@@ -124,9 +125,18 @@ export interface App {
   ): void;
   /** Hears Esc in the TUI, where Pi has no run to abort. Returns a function that stops listening. */
   onEscape(ctx: ExtensionContext, listener: () => void): () => void;
+  piEditor: PiEditor;
   statusSection(section: StatusSection): void;
   /** Shows plain text in any mode. Without a UI, "info" goes to stdout in print mode and the rest to stderr. */
   notify(ctx: ExtensionContext, text: string, level?: NoticeLevel): void;
+}
+
+/** What Pi's interfaces leave out of its editor. */
+export interface PiEditor {
+  /** Runs `paste`. If that added a marker for a text which already has one, the first opens in place instead. */
+  expandingRepeats(ctx: ExtensionContext, editor: Editor, paste: () => void): void;
+  /** Otherwise Esc is closing a dialog or a completion list. */
+  isPromptFocused(ctx: ExtensionContext, tui: TUI): boolean;
 }
 
 /** What a copy of this package announces before it loads. One that is already running marks it as spare. */

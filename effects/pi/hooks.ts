@@ -1,29 +1,13 @@
-import { AgentSession, type ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { isObject } from "../../persistence/files.ts";
+import { SessionOutOfReach, sessionOf } from "./private-session.ts";
 
 // Other extensions vet commands, and redact, adapt and sign requests, in hooks that Pi runs for the main conversation only.
-
-/** Pi hands an extension no way to run those hooks, so the session is picked up from a call that reaches it. */
-function sessionOf(ctx: ExtensionContext): AgentSession {
-  const { prototype } = AgentSession;
-  const { getContextUsage } = prototype;
-  const reached: AgentSession[] = [];
-  prototype.getContextUsage = function () {
-    reached.push(this);
-    return undefined;
-  };
-  try {
-    ctx.getContextUsage();
-  } finally {
-    prototype.getContextUsage = getContextUsage;
-  }
-  if (reached[0]) return reached[0];
-  throw new Error("Nothing was sent, since other extensions' hooks cannot be run on this Pi. Update pi-statecraft.");
-}
+// Only the session can run them. `ctx.executeTool` does show a call to them, but it also runs the call.
 
 /**
  * Shows a command to every `tool_call` handler as a call of `bash`, without running it: the guard, the project's
- * hooks and other extensions' gates. A handler may rewrite it.
+ * hooks and other extensions' gates. A handler may rewrite it. A command that cannot be shown to them is refused.
  */
 export async function vetAsShellCall(
   ctx: ExtensionContext,
@@ -31,8 +15,13 @@ export async function vetAsShellCall(
 ): Promise<{ command: string; refusal?: string }> {
   const input = { command };
   const call = { type: "tool_call", toolCallId: crypto.randomUUID(), toolName: "bash", input } as const;
-  const result = await sessionOf(ctx).extensionRunner.emitToolCall(call);
-  return { command: input.command, refusal: result?.block ? result.reason || "An extension refused it." : undefined };
+  try {
+    const result = await sessionOf(ctx).extensionRunner.emitToolCall(call);
+    return { command: input.command, refusal: result?.block ? result.reason || "An extension refused it." : undefined };
+  } catch (error) {
+    if (error instanceof SessionOutOfReach) return { command, refusal: error.message };
+    throw error;
+  }
 }
 
 export function hooksOf(ctx: ExtensionContext) {

@@ -79,6 +79,7 @@ test("highlighting changes no text, wherever the cursor is and however the comma
     memory: { history: [], images: new Map() },
     accent: (text) => `\x1b[35m${text}\x1b[39m`,
     runsCode: () => false,
+    expandingRepeats: (_editor, paste) => paste(),
   };
   const editor = new Composer(
     tui,

@@ -3,7 +3,6 @@ import type { App, Command } from "../../effects/api.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { setExitCode } from "../exit-code.ts";
 import { notify } from "../notify.ts";
-import { hideStaleAnswer } from "../stale-answer.ts";
 import { invocationOf, watchClashes } from "./clashes.ts";
 import { complete } from "./completion.ts";
 
@@ -21,10 +20,10 @@ function firstWord(text: string): [word: string, rest: string] {
 export function createRegistry(
   pi: ExtensionAPI,
   around: (run: () => Promise<void>, ctx: ExtensionCommandContext) => Promise<void>,
+  hideStale: (ctx: ExtensionCommandContext) => void,
 ): Registry {
   const commands = new Map<string, Command>();
   const tools = new Map<string, string>();
-  const hideStale = hideStaleAnswer(pi);
   let latestRun: Promise<void> | undefined;
 
   async function run(name: string, args: string, ctx: ExtensionCommandContext): Promise<void> {

@@ -3,7 +3,6 @@ import type { AutocompleteProvider, EditorTheme, TUI } from "@earendil-works/pi-
 import { highlightStart } from "../components/highlight.ts";
 import { safelyTyped } from "../components/typed.ts";
 import { IMAGE_MARKER, type Images, readImages } from "./images.ts";
-import { expandingRepeats } from "./pastes.ts";
 import { withWordsOnTab } from "./tab.ts";
 
 export interface Memory {
@@ -17,6 +16,8 @@ interface EditorSetup {
   accent(text: string): string;
   /** Whether a command of this name runs code, and so cannot take an image. */
   runsCode(command: string): boolean;
+  /** Runs `paste`, and opens the marker of a text that was pasted before. */
+  expandingRepeats(editor: Composer, paste: () => void): void;
 }
 
 export const HISTORY_LENGTH = 100;
@@ -57,7 +58,7 @@ export class Composer extends CustomEditor {
     const isPaste = data.startsWith(PASTE_START);
     const markers = isPaste && this.#asMarkers(data.slice(PASTE_START.length, -PASTE_END.length));
     if (markers) super.insertTextAtCursor(markers);
-    else if (isPaste) expandingRepeats(this, () => super.handleInput(data));
+    else if (isPaste) this.#setup.expandingRepeats(this, () => super.handleInput(data));
     else super.handleInput(data);
   }
 

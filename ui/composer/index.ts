@@ -22,7 +22,7 @@ function promptsOf(ctx: ExtensionContext): string[] {
   });
 }
 
-export function registerComposer({ pi, settings, invoke, isMisread }: App): void {
+export function registerComposer({ pi, settings, invoke, isMisread, piEditor }: App): void {
   if (!settings.current.ui.editor) return;
   const memory = memoryOfProcess();
   const runsCode = (command: string): boolean =>
@@ -37,7 +37,12 @@ export function registerComposer({ pi, settings, invoke, isMisread }: App): void
     const accent = (text: string): string => ui.theme.fg("accent", text);
     let made: Composer | undefined;
     ui.setEditorComponent((tui, theme, keys) => {
-      made = new Composer(tui, theme, keys, { memory, accent, runsCode });
+      made = new Composer(tui, theme, keys, {
+        memory,
+        accent,
+        runsCode,
+        expandingRepeats: (editor, paste) => piEditor.expandingRepeats(ctx, editor, paste),
+      });
       return made;
     });
     if (!made) return;

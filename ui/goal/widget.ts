@@ -1,18 +1,11 @@
-import type { Editor, TUI } from "@earendil-works/pi-tui";
 import type { App } from "../../effects/api.ts";
 import { cached } from "../components/cached.ts";
 import { renderWorkLine, type WorkLine } from "../components/work-line.ts";
 import { onEscape } from "../escape.ts";
 import { backgroundLineOf, goalLineOf } from "./lines.ts";
 
-/** Otherwise Esc is closing a dialog or a completion list. */
-function isPromptFocused(tui: TUI): boolean {
-  const focused = (tui as TUI & { getFocusedComponent(): Partial<Editor> | null }).getFocusedComponent();
-  return typeof focused?.getText === "function" && !focused.isShowingAutocomplete?.();
-}
-
 /** The lines above the editor, and Esc for the waits that they show. */
-export function registerWorkLines({ pi, workflows, settings }: App): void {
+export function registerWorkLines({ pi, workflows, settings, piEditor }: App): void {
   /** A finished goal has its card in the transcript, so its line goes with the next prompt. */
   let movedOn = true;
 
@@ -46,7 +39,7 @@ export function registerWorkLines({ pi, workflows, settings }: App): void {
       const release = onEscape(ctx, () => {
         const { run, goal, handoff } = workflows.world();
         const waits = run.matches("idle") && ctx.isIdle() && (goal.hasTag("busy") || handoff.hasTag("busy"));
-        if (waits && isPromptFocused(tui)) workflows.send({ type: "user.escaped" });
+        if (waits && piEditor.isPromptFocused(ctx, tui)) workflows.send({ type: "user.escaped" });
       });
       return {
         ...cached(read, (lines, width) => lines.flatMap((line) => renderWorkLine(line, width, theme))),
