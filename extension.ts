@@ -61,6 +61,7 @@ export function statecraft(pi: ExtensionAPI): void {
   const sections: StatusSection[] = [];
   const startGate = createStartGate(pi);
   listenToSession(pi, runner, settings);
+  const hideStale = hideStaleAnswer(pi, setExitCode);
   const app: App = {
     pi,
     settings,
@@ -69,11 +70,10 @@ export function statecraft(pi: ExtensionAPI): void {
     piEditor: createPiEditor(),
     workflows: runner,
     statusSection: (section) => void sections.push(section),
-    ...createRegistry(
-      pi,
-      (run, ctx) => startGate.after(ctx, () => keepAlive.around(run, ctx)),
-      hideStaleAnswer(pi, setExitCode),
-    ),
+    ...createRegistry(pi, (run, ctx) => {
+      hideStale(ctx);
+      return startGate.after(ctx, () => keepAlive.around(run, ctx));
+    }),
   };
   reportStartupProblems(app);
 

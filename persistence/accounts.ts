@@ -27,6 +27,8 @@ export function accountsPath(): string {
 }
 
 function parse(json: JsonObject): Account[] {
+  // Most users have no such file, and then a start need not wake the validator.
+  if (Object.keys(json).length === 0) return [];
   if (!Check(FileSchema, json)) {
     throw new Error(`${accountsPath()} is damaged, or from a newer pi-statecraft. Correct it, or update the package.`);
   }

@@ -35,6 +35,18 @@ function keepStartTogether(root, inputs) {
   };
 }
 
+const NOT_ASCII = /[\u0080-\uffff]/g;
+
+/**
+ * One character outside ASCII doubles the size of V8's copy of a file. esbuild escapes all but those in regular
+ * expressions and tagged templates. An escape would change a template's raw text, so code with such a one is left.
+ */
+async function asAscii(code) {
+  const withoutTemplates = (await transform(code, { supported: { "template-literal": false } })).code;
+  if (withoutTemplates.match(NOT_ASCII)?.length !== code.match(NOT_ASCII)?.length) return code;
+  return code.replace(NOT_ASCII, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /** esbuild splits only ES modules, but those could not be handed the running Pi's own modules. */
 async function asFunction(esModule) {
   const { code } = await transform(esModule, {
@@ -43,7 +55,7 @@ async function asFunction(esModule) {
     target: "node22",
     supported: { "dynamic-import": false },
   });
-  return `(function (module, require, __dirname) {"use strict";${code}})`;
+  return `(function (module, require, __dirname) {"use strict";${await asAscii(code)}})`;
 }
 
 /** Writes the chunks that every start needs to `dist/statecraft.cjs`, and the rest to `dist/first-use.json`. */

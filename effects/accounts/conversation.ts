@@ -83,7 +83,8 @@ export class Conversation implements AliasHost {
     const overridden = reason === "startup" && NAMED_MODEL.length > 0;
     if (saved ? !overridden : reason === "tree") await this.#returnToChoice(ctx);
     else if (!saved && (reason === "startup" || reason === "new")) await this.#startOnDefault(ctx);
-    this.follow(ctx);
+    // Without accounts there is no choice to save or show.
+    if (saved || this.#registered.size > 0) this.follow(ctx);
   }
 
   /** Shows Pi the accounts as they now are, and waits until its model list agrees. */

@@ -1,6 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import manifest from "../../package.json" with { type: "json" };
 import { packageRoot } from "../../persistence/resources.ts";
 import { say } from "../scripted/script.ts";
 import { type Launch, MODES, type Mode, type Reading, withBench } from "./pi.ts";
@@ -8,8 +9,9 @@ import { median, printTable, signed } from "./table.ts";
 
 const ROUNDS = { warm: 21, cold: 7 };
 const EMPTY = ["-e", "empty.ts"];
-const RESOURCES = Object.entries({ skill: "skills", "prompt-template": "prompts", theme: "themes" }).flatMap(
-  ([flag, folder]) => [`--${flag}`, join(packageRoot, "resources", folder)],
+const { skills, prompts, themes } = manifest.pi;
+const RESOURCES = Object.entries({ skill: skills, "prompt-template": prompts, theme: themes }).flatMap(
+  ([flag, files]) => files.flatMap((file) => [`--${flag}`, join(packageRoot, file)]),
 );
 
 /** The first two show what Pi itself spends on loading any package like ours. */
@@ -26,7 +28,7 @@ function rounds(mode: Mode, cache: keyof typeof ROUNDS): Promise<Reading[][]> {
     async function round(mode: Mode): Promise<Reading[]> {
       const readings = [];
       for (const launch of [{ bare: true }, ...LOADED.map(([, launch]) => launch)]) {
-        // Node's compile cache and Pi's cache of compiled extensions both live in the temporary folder.
+        // Node's compile cache, ours, and Pi's cache of compiled extensions all live in the temporary folder.
         if (cache === "cold" || !env.TMPDIR) env.TMPDIR = mkdtempSync(join(root, "tmp-"));
         const { ready, end } = await run(
           { ...launch, mode, collect: true },
@@ -73,11 +75,18 @@ export async function benchStartup(): Promise<void> {
       ).map(([all, key]) =>
         median(all.map((round) => (round[index]?.[key] ?? Number.NaN) - (index && (round[0]?.[key] ?? Number.NaN)))),
       );
-    rows.push([mode, "Bare Pi", ...figures(0).map((figure) => figure.toFixed(0))]);
-    for (const [index, [name]] of LOADED.entries())
-      rows.push(["", name, ...figures(index + 1).map((figure) => signed(figure, "").trim())]);
+    rows.push([mode, "Bare Pi", ...figures(0).map((figure) => figure.toFixed(0)), ""]);
+    const [bareWarm = Number.NaN] = figures(0);
+    for (const [index, [name]] of LOADED.entries()) {
+      const added = figures(index + 1);
+      const share = `${((100 * (added[0] ?? Number.NaN)) / bareWarm).toFixed(0)}%`;
+      rows.push(["", name, ...added.map((figure) => signed(figure, "").trim()), share]);
+    }
   }
-  printTable("Start-up", [["Mode", "Loaded", "Warm, CPU ms", "Cold, CPU ms", "Resident MB"], ...rows]);
+  printTable("Start-up", [
+    ["Mode", "Loaded", "Warm, CPU ms", "Cold, CPU ms", "Resident MB", "Warm, over bare"],
+    ...rows,
+  ]);
   console.log(
     `\nCPU in 3 s at rest in the TUI: ${(await atRest(false)).toFixed(1)} ms; bare Pi ${(await atRest(true)).toFixed(1)} ms.`,
   );

@@ -11,7 +11,6 @@ import { onEscape } from "../escape.ts";
 import { setExitCode } from "../exit-code.ts";
 import { verdictText } from "../goal/outcome.ts";
 import { termsText } from "../goal/terms.ts";
-import { showGoal } from "../goal/view.ts";
 import { oneLine } from "../text.ts";
 
 const WORDS = {
@@ -126,7 +125,7 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
   }
 
   const subcommands: Record<keyof typeof WORDS, Subcommand> = {
-    status: (ctx) => showGoal(app, goals, ctx),
+    status: async (ctx) => (await import("../goal/view.ts")).showGoal(app, goals, ctx),
     help: (ctx) => notify(ctx, HELP),
     done: () => void stopWith({ type: "goal.close" }),
 

@@ -20,7 +20,6 @@ function firstWord(text: string): [word: string, rest: string] {
 export function createRegistry(
   pi: ExtensionAPI,
   around: (run: () => Promise<void>, ctx: ExtensionCommandContext) => Promise<void>,
-  hideStale: (ctx: ExtensionCommandContext) => void,
 ): Registry {
   const commands = new Map<string, Command>();
   const tools = new Map<string, string>();
@@ -30,7 +29,6 @@ export function createRegistry(
     const [word, rest] = firstWord(args);
     const subcommand = `${name} ${word.toLowerCase()}`;
     if (commands.has(subcommand)) return run(subcommand, rest, ctx);
-    hideStale(ctx);
     try {
       await commands.get(name)?.run(args, ctx);
     } catch (error) {

@@ -1,13 +1,13 @@
 import type { Handlers } from "../../effects/api.ts";
-import { review } from "./review.ts";
 
 export function handoffScreens(): Handlers<"reviewHandoff"> {
   return {
-    reviewHandoff(_params, scope) {
+    async reviewHandoff(_params, scope) {
       const document = scope.world().handoff.context.draft?.document ?? "";
-      return scope.ctx.mode === "tui"
-        ? review(scope, document)
-        : scope.send({ type: "handoff.approved", document, paused: false });
+      if (scope.ctx.mode !== "tui") return scope.send({ type: "handoff.approved", document, paused: false });
+      const signal = scope.job("handoff");
+      const { review } = await import("./review.ts");
+      await review(scope, document, signal);
     },
   };
 }

@@ -85,8 +85,8 @@ function choose(
   );
 }
 
-export async function review({ ctx, world, job, send }: Scope, draft: string): Promise<void> {
-  const signal = job("handoff");
+export async function review({ ctx, world, send }: Scope, draft: string, signal: AbortSignal): Promise<void> {
+  if (signal.aborted) return;
   let document = draft;
   let choice = await choose(ctx, world(), document, signal);
   while (choice === "edit") {
