@@ -34,7 +34,7 @@ import { registerSessionCommands } from "./ui/commands/session.ts";
 import { registerStatecraftCommand } from "./ui/commands/statecraft.ts";
 import { registerStatusCommand } from "./ui/commands/status.ts";
 import { registerComposer } from "./ui/composer/index.ts";
-import { createFrontend } from "./ui/frontend.ts";
+import { frontend } from "./ui/frontend.ts";
 import { goalScreens } from "./ui/goal/index.ts";
 import { handoffScreens } from "./ui/handoff/index.ts";
 import { registerInspector } from "./ui/inspector/index.ts";
@@ -78,5 +78,5 @@ export const features = [
 
 export function statecraft(pi: ExtensionAPI): void {
   if (isSet(process.env.PI_STATECRAFT_DISABLE)) hideSkills(pi);
-  else startApp(pi, createFrontend(pi), allOf(...features));
+  else startApp(pi, frontend, allOf(...features));
 }

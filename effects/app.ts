@@ -7,11 +7,13 @@ import { createGoalServices } from "./goal/services.ts";
 import { createGuard } from "./guard/vet.ts";
 import { createAfterSettling } from "./pi/after-settling.ts";
 import { createKeepAlive } from "./pi/keep-alive.ts";
+import { createPiEditor } from "./pi/private-editor.ts";
 import { createRegistry } from "./pi/registry.ts";
 import { createRunEndListeners } from "./pi/run-end-listeners.ts";
 import { listenToRuns } from "./pi/runs.ts";
 import { listenToSession } from "./pi/session.ts";
 import { createSessionServices } from "./pi/session-services.ts";
+import { hideStaleAnswer } from "./pi/stale-answer.ts";
 import { createStartGate } from "./pi/start-gate.ts";
 import { listenToTools } from "./pi/tool-calls.ts";
 import { type AllHandlers, Runner } from "./runner.ts";
@@ -34,13 +36,18 @@ export function startApp(pi: ExtensionAPI, frontend: Frontend, addFeatures: Feat
     onRunEnd: runEnds.add,
     notify: frontend.notify,
     onEscape: frontend.onEscape,
+    piEditor: createPiEditor(),
     statusSection: (section) => void statusSections.push(section),
     ...registry,
   };
 
   const afterSettling = createAfterSettling(app);
   const keepAlive = createKeepAlive(runner, afterSettling);
-  wrapRuns((run, ctx) => startGate.after(ctx, () => keepAlive.around(run, ctx)));
+  const hideStale = hideStaleAnswer(pi, frontend.setExitCode);
+  wrapRuns((run, ctx) => {
+    hideStale(ctx);
+    return startGate.after(ctx, () => keepAlive.around(run, ctx));
+  });
   const runs = listenToRuns(app, runEnds);
   listenToTools(app, keepAlive.commandIsOpen);
 

@@ -5,6 +5,7 @@ import type { Effects } from "../../machines/world.ts";
 import { spoken } from "../../persistence/resources.ts";
 import type { App, Handlers } from "../api.ts";
 import type { Shared } from "../feature.ts";
+import { abortKeepingQueue } from "../pi/abort.ts";
 import { delay } from "../scope.ts";
 
 const POLL_MS = 50;
@@ -50,7 +51,7 @@ export function turnHandlers(
       );
     },
 
-    abortRun: (_params, { ctx }) => ctx.abort(),
+    abortRun: (_params, { ctx }) => abortKeepingQueue(ctx),
 
     async setTimer({ job, until }, scope) {
       const waiting = scope.job(job);

@@ -1,13 +1,13 @@
 import type { Handlers } from "../../effects/api.ts";
-import { review } from "./review.ts";
 
 export function handoffScreens(): Handlers<"reviewHandoff"> {
   return {
-    reviewHandoff({ job }, scope) {
+    async reviewHandoff({ job }, scope) {
       const document = scope.world().handoff.context.draft?.document ?? "";
-      return scope.ctx.mode === "tui"
-        ? review(scope, job, document)
-        : scope.send({ type: "handoff.approved", job, document, paused: false });
+      if (scope.ctx.mode !== "tui") return scope.send({ type: "handoff.approved", job, document, paused: false });
+      const signal = scope.job(job);
+      const { review } = await import("./review.ts");
+      await review(scope, job, document, signal);
     },
   };
 }

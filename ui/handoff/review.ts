@@ -85,9 +85,13 @@ function choose(
   );
 }
 
-export async function review(scope: Scope, job: string, draft: string): Promise<void> {
-  const { ctx, world, send } = scope;
-  const signal = scope.job(job);
+export async function review(
+  { ctx, world, send }: Scope,
+  job: string,
+  draft: string,
+  signal: AbortSignal,
+): Promise<void> {
+  if (signal.aborted) return;
   let document = draft;
   let choice = await choose(ctx, world(), document, signal);
   while (choice === "edit") {
