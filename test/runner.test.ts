@@ -26,11 +26,11 @@ test("a subscriber that throws is reported once, and keeps neither the others no
 });
 
 test("a scope that has ended sends nothing to the branch that followed it", async () => {
-  let workflows;
-  const feature = (app) => void ({ workflows } = app);
+  const apps = [];
+  const feature = (app) => void apps.push(app);
   const pi = await startHost({ script: [say("Hello."), hang], statecraft: withFeatures(feature) });
   await pi.run("Hello");
-  const ended = workflows.scope();
+  const ended = apps[0].workflows.scope();
   await pi.session.navigateTree(pi.entries().find(({ message }) => message?.role === "user").id);
   await pi.type("/goal Work --cost 1");
   await pi.requested(2);

@@ -24,7 +24,7 @@ export const workflowSettings = {
     }),
     retryDelaysSeconds: Type.Array(Type.Number({ minimum: 0, maximum: DAY }), {
       default: [30, 120, 300, 900, 1800, 3600],
-      description: "The waits after a provider error outlasts Pi's own retries; after the last, the goal pauses",
+      description: "The waits after a provider error outlasts Pi's own retries; after the last, the goal or burst stops",
     }),
   }),
   burst: Type.Object({ maxNudges: count("The most nudges in one go-on burst", 15) }),

@@ -189,7 +189,7 @@ describe("stopping", () => {
   );
 
   test("a pause is saved before the run is aborted", async () => {
-    let savedByThen;
+    let savedByThen = "";
     const watcher = (api) =>
       api.on("agent_start", (_event, { signal, sessionManager }) =>
         signal.addEventListener("abort", () => {
