@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { createRegistry } from "../effects/pi/registry.ts";
 import { packageRoot } from "../persistence/resources.ts";
 import { hang, say } from "../scripts/scripted/script.ts";
-import { createFrontend } from "../ui/frontend.ts";
+import { frontend } from "../ui/frontend.ts";
 import { startCli } from "./support/cli.ts";
 import { complete, work } from "./support/goal.ts";
 import { startHost } from "./support/host.ts";
@@ -138,7 +138,7 @@ test("alone, there is no notice, even after a reload", async () => {
 async function withProbe({ clash = false, script = [], more = (_pi, _registry) => {} } = {}) {
   const ran = [];
   const ours = (pi) => {
-    const registry = createRegistry(pi, createFrontend(pi));
+    const registry = createRegistry(pi, frontend);
     registry.command("probe", {
       description: "Probe",
       async run(args, ctx) {

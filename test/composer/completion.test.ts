@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createRegistry } from "../../effects/pi/registry.ts";
-import { createFrontend } from "../../ui/frontend.ts";
+import { frontend } from "../../ui/frontend.ts";
 import { startHost } from "../support/host.ts";
 
 async function offered(pi, line) {
@@ -10,7 +10,7 @@ async function offered(pi, line) {
 }
 
 const withWords = (command) =>
-  startHost({ extensions: [(pi) => createRegistry(pi, createFrontend(pi)).command("probe", command)] });
+  startHost({ extensions: [(pi) => createRegistry(pi, frontend).command("probe", command)] });
 
 test("every command that takes an argument offers some, and none of our internal ones", async () => {
   const pi = await startHost();
