@@ -20,6 +20,7 @@ const BYTES_PER_CHARACTER = 5;
 
 // "@cart.ts should follow spec.md" is an objective: in a path with spaces, only the last word has an extension.
 const ONLY_A_FILE = /^@(?:["'“‘]([^"”]+)["'”’]|(\S+|[^.\n]+\.(?:md|txt)))$/;
+const GLUED_TO_PROSE = /\.(?:md|txt)[^ -~]/i;
 /** Not after a letter, as in an e-mail address. */
 const MENTION = /(?<![\w.+/@-])@(?:["“]([^"”\n]{1,500})["”]|'([^'\n]{1,500})'|([^\s`"“”,;()<>，。、]{1,500}))/g;
 /** Punctuation, a possessive, a place in the file or a glued particle, after a name. */
@@ -28,7 +29,7 @@ const PROSE_FILE = /^(?:\.(?:md|markdown|mdx|txt|rst|adoc|org))?$/i;
 /** With any other ending, a name that is no file may be a package, a handle or a decorator. */
 const SURELY_A_FILE = /\.(?:md|txt)$/i;
 const ASKS_TO_CREATE =
-  /\b(?:(?:create|write|generate|add|draft|produce|make)(?: (?:an?|the|new|file|called|named))*|(?:create|write|save|generate|put|record|log|output|document|summari[sz]e|list)\b[^.;\n@]{0,60} (?:to|in|into|as|at)) $/i;
+  /\b(?:(?:create|write|generate|add|draft|produce|make)(?: (?:an?|the|new|file|called|named))*|(?:create|write|save|generate|put|record|log|output|document|summari[sz]e|list)\b[^.;\n@]{0,60}(?<!\w{3}ed) (?:to|in|into|as|at)) $/i;
 
 const BUILTINS = new Set([
   ".",
@@ -134,7 +135,8 @@ function isProse(file: string, { size }: Stats): boolean {
 /** A line that is only `@file` stands for that file's text. Any other is the objective, and may mention documents. */
 export function readObjective(text: string, cwd: string): { objective: string; documents: Document[] } {
   const [, quoted, bare] = ONLY_A_FILE.exec(text) ?? [];
-  const path = quoted ?? bare;
+  // Japanese and Chinese need no space between a name and the sentence that goes on after it.
+  const path = quoted ?? (bare && GLUED_TO_PROSE.test(bare) && !statsOf(resolvePath(cwd, bare)) ? undefined : bare);
   if (path) return { objective: readObjectiveFile(path, cwd), documents: [] };
   const objective = text.replace(/\r\n?/g, "\n");
   return { objective, documents: documentsOf(objective, cwd) };

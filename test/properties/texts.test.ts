@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ACCOUNT_NAME, accountId, accountOf, providerOf } from "../../machines/rules/account-ids.ts";
+import { bindObjective } from "../../machines/rules/binding/index.ts";
 import { closingOf } from "../../machines/rules/closing.ts";
 import { excerptOf } from "../../machines/rules/excerpt.ts";
 import { mentions } from "../../machines/rules/guidance.ts";
-import { namedChecks, namedFile } from "../../machines/rules/proof-binding.ts";
 import { classifyFailure } from "../../machines/rules/provider-error.ts";
 import { redactSecrets } from "../../machines/rules/secrets.ts";
 import { runs, soup } from "./runs.ts";
@@ -13,6 +13,8 @@ const check = (...property) => fc.assert(fc.property(...property), runs(1000));
 const oneOf = fc.constantFrom;
 
 describe("proof binding", () => {
+  const bind = (objective) =>
+    bindObjective(objective, [], { hasProgram: () => false, isFolder: () => false, read: () => null });
   const known = oneOf(
     "npm test",
     "npm run test:unit",
@@ -44,7 +46,7 @@ describe("proof binding", () => {
       prose,
       (commands, quote, joiner, after) => {
         const objective = `Fix the cart, verified by ${commands.map((command) => quote + command + quote).join(joiner)}${after}`;
-        expect(namedChecks(objective).map(({ command }) => command)).toEqual(commands);
+        expect(bind(objective).checks).toEqual([...new Set(commands)]);
       },
     ));
 
@@ -66,19 +68,19 @@ describe("proof binding", () => {
         "/",
       ),
       (objective) => {
-        for (const { command } of namedChecks(objective)) {
+        for (const command of bind(objective).checks) {
           // A wrapped line is joined again.
           expect(objective.replace(/ *\n */g, " ")).toContain(command);
-          expect(command.replace(/ (["'])[\w .:-]+\1/g, "")).not.toMatch(/[;|&$(>'"\n]/);
+          expect(command.replace(/"[^"$]+"|'[^']+'/g, "")).not.toMatch(/[;|&$(>'"\n]/);
         }
-        expect(objective).toContain(namedFile(objective)?.path ?? "");
+        expect(objective).toContain(bind(objective).file?.path ?? "");
       },
     ));
 
   const path = oneOf("a.md", "data.md", "docs/a.md", "src/cart.ts", "cart.ts", "cart.tsx", "résumé.txt");
   test("one named file is bound, and naming any second one binds neither", () =>
     check(oneOf("Update", "Create", "Fix"), path, path, oneOf("`", '"'), (verb, first, second, quote) => {
-      expect(namedFile(`${verb} ${quote}${first}${quote} like ${second}`)?.path).toBe(
+      expect(bind(`${verb} ${quote}${first}${quote} like ${second}`).file?.path).toBe(
         first === second ? first : undefined,
       );
     }));

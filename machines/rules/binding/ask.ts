@@ -17,6 +17,9 @@ const LIMIT = /\b(?:or )?(?:stop|give up) after \d+ (?:turns|tries|attempts|roun
 const MOST_SENTENCES = 3;
 const MOST_CHARACTERS = 400;
 
+/** Work that is asked for after the checks were given is not what they verify. */
+const FURTHER_WORK = /\b(?:then|also|afterwards?|after that|next|finally|additionally),? \p{L}/iu;
+
 function saysOnlyPass(prose: string): boolean {
   const words =
     prose
@@ -31,7 +34,13 @@ function isOneTask(passages: Passage[]): boolean {
   const prose = work.map(proseOf).join("\n");
   const sentences = prose.split(/[.!?] |\n/).filter((sentence) => /\p{L}/u.test(sentence));
   const hasSteps = work.filter(({ form }) => form === "item").length > 1 || /(?:^|\s)\(?2[.)] /.test(prose);
-  return !hasSteps && sentences.length <= MOST_SENTENCES && prose.length <= MOST_CHARACTERS;
+  const afterChecks = prose.slice(prose.lastIndexOf(CHECK_MARK) + 1);
+  return (
+    !hasSteps &&
+    !FURTHER_WORK.test(afterChecks) &&
+    sentences.length <= MOST_SENTENCES &&
+    prose.length <= MOST_CHARACTERS
+  );
 }
 
 export function asksOnlyForChecks(passages: Passage[]): boolean {

@@ -35,7 +35,7 @@ interface Word {
 }
 
 function withoutPunctuation(word: string): string {
-  const bare = word.replace(/(?<![/*])\*{1,2}[.,:]?$/, "").replace(/[,:]$/, "");
+  const bare = word.replace(/(?<![/*])\*{1,2}[.,:]?$/, "").replace(/(?:,|(?<!:):)$/, "");
   if (bare.endsWith("/...") || bare === ".") return bare;
   // In "ruff check .." and "./....", the last dot ends the sentence.
   return /^\.\.$|\/\.{4}$/.test(bare) ? bare.slice(0, -1) : bare.replace(/\.{1,3}$/, "");
@@ -67,6 +67,7 @@ function belongs(words: string[], word: string, rest: string, project: Project):
   if (word === "--") return true;
   if (FLAG.test(word) || CODE.test(word) || isAssignment(word) || /^\+(?:nightly|stable)$/.test(word)) return true;
   if (known.TARGET_RUNNERS.has(program) && /^(?:clean|all)$/.test(word) && args.length === 0) return true;
+  if (known.OWN_VALUE_FLAGS.get(program)?.test(last)) return true;
   if (isProse(word) || !/^[\w@:]/.test(word)) return false;
   if (known.TAKES_VALUE.test(last)) return true;
   if (last === "--") return ENDS_COMMAND.test(rest) || ENDS_CLAUSE.test(rest);
@@ -79,7 +80,7 @@ function belongs(words: string[], word: string, rest: string, project: Project):
   if (kindOf(words) === "incomplete" || words[0] === "cd") return words[0] !== "cd" || words.length === 1;
   if (known.FURTHER_SUBCOMMANDS.has(word) && /^(?:vitest|nextest|phpstan|deny)$/.test(last)) return true;
   if (last === "unittest" && word === "discover") return true;
-  if (known.SCRIPT_RUNNERS.has(program) && /^(?:turbo|nx)$/.test(program) && kindOfName(word) === "check") return true;
+  if (/^(?:turbo|nx)$/.test(program) && kindOfName(word) === "check") return true;
   const isFolder = USUAL_FOLDERS.has(word) || (project.isFolder(word) && ENDS_CLAUSE.test(rest));
   return isFolder || (/^[a-z]/.test(word) && ENDS_COMMAND.test(rest));
 }

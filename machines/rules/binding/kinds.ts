@@ -103,8 +103,13 @@ function kindOfScript(program: string, args: string[]): Kind {
   const runs = /^(?:run|run-script|task)$/.test(operands[0] ?? "");
   const script = operands[runs ? 1 : 0];
   if (!script) return "incomplete";
+  // An unknown flag may take the script as its value, and `npm run` alone exits 0.
+  const flag = args[args.lastIndexOf(script) - 1] ?? "";
+  if (runs && /^--[^=]+$/.test(flag) && !known.RUN_SWITCH.test(flag)) return "incomplete";
   if (!runs && /^(?:ci|i)$/.test(script)) return "action";
   if (!runs && /^(?:ls|list|outdated|view|why)$/.test(script)) return "display";
+  // Only npm insists on `run` before a script's name.
+  if (!runs && program === "npm" && !/^(?:t|test|audit)$/.test(script)) return "action";
   return script === "t" ? "check" : kindOfName(script);
 }
 

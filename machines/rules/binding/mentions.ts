@@ -2,7 +2,7 @@
 import { endOfBareCommand } from "./bare.ts";
 import type { Block } from "./layout.ts";
 import type { Project } from "./project.ts";
-import { FORBIDS, IS_EXCUSED, JOINER, PASSES, VERIFIED_BY } from "./wording.ts";
+import { FORBIDS, IS_BROKEN, IS_EXCUSED, JOINER, PASSES, REMOVES, VERIFIED_BY } from "./wording.ts";
 
 /** What the user asks of a command. */
 export type Demand = "verified-by" | "must-pass" | "named" | "forbidden";
@@ -50,7 +50,8 @@ const withoutClosers = (text: string): string => text.replace(/^["'”’」*]{1
 const ASIDE = /^ (?:\([^)]*\)|(?:in|from) [\w./-]+|passing|passes)/;
 
 function demandOf({ before, after, start }: Mention, { scope }: Block): Demand {
-  if (FORBIDS.test(before) || IS_EXCUSED.test(after)) return "forbidden";
+  const removesErrors = REMOVES.test(before) && IS_BROKEN.test(after);
+  if ((FORBIDS.test(before) && !removesErrors) || IS_EXCUSED.test(after)) return "forbidden";
   if (ENDS_VERIFIED_BY.test(before)) return "verified-by";
   const opensLine = start < REACH && OPENS_LINE.test(before);
   if (scope === "verified-by" && opensLine) return "verified-by";

@@ -137,6 +137,14 @@ export const ALSO_ENGLISH = setOf(`
   time command nice env timeout
 `);
 
+/** The long flags of a script runner's `run` that surely take no value. */
+export const RUN_SWITCH = /^--(?:silent|quiet|recursive|workspaces|if-present|parallel|stream|bun)$/;
+/** Flags that take a value in these programs only: in pytest and npm, `-s` takes none. */
+export const OWN_VALUE_FLAGS = new Map([
+  ["cargo", /^-[ADW]$/],
+  ["unittest", /^-s$/],
+  ["pytest", /^-W$/],
+]);
 /** These take the next word as their value, as in `pytest -k cart`. */
 export const TAKES_VALUE = new RegExp(
   `^(?:-(?:[cfjkmnoptwCEFP]|pl|run|tags|count|timeout|scheme|destination|bench)|--(?:${[

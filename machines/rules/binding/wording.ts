@@ -3,7 +3,7 @@ import { either, endsWith, startsWith } from "./patterns.ts";
 
 /** "Verified by" and its close forms. */
 export const VERIFIED_BY = new RegExp(
-  String.raw`(?<!(?:not|never|n['’]t) (?:be )?)${either(
+  `(?<!(?:not|never|n['’]t) (?:be )?)${either(
     /\b(?:verified|validated|proven|proved) {1,3}(?:by|with|via|using|through)\b/,
     /\b(?:verify|validate|check|confirm|prove) (?:(?:it|this|that) )?(?:with|via|using|by(?= running))\b/,
     /\b(?:checked|confirmed|tested) (?:by|with|via)(?= running| `)/,
@@ -34,7 +34,7 @@ export const PASSES = new RegExp(
     /pass(?:es|ing)?\b|succeed(?:s|ing)?\b/,
     /(?:exit(?:s|ing)?|return(?:s|ing)?|finish(?:es)?|ends?|completes?)(?: with)?(?: an?)?(?: exit)?(?: code| status)? (?:`?0|zero|cleanly|successfully)\b/,
     /(?:(?:is|are|be|stays?|remains?|comes? (?:out|back)|go(?:es)?|turns?|runs?) )?(?:all |still )?(?:green|clean(?:ly)?)\b/,
-    /(?:reports?|shows?|gives?|has|finds?|with) (?:no|0|zero) (?:\w+ )?(?:errors?|warnings?|fail|issues|problems)/,
+    /(?:reports?|shows?|gives?|has|finds?|(?:\w+ )?with) (?:no|0|zero) (?:\w+ )?(?:error|warning|fail|issue|problem)/,
     /(?:runs?|completes?|finish(?:es)?) without (?:errors?|warnings?|fail)/,
     /(?:→|->|=>) ?(?:exit )?0\b/,
     /(?:(?:doit|doivent|debe|deben|deve|devem|muss|müssen|soll) )?(?:pass(?:er?|ent|a|ar|are|em)\b|pas(?:a|e|ar|en)\b|réussi|grün|besteh|durchl[äa]uf|erfolgreich)/,
@@ -65,11 +65,12 @@ export const IS_BROKEN = startsWith(
 
 const NOT = /(?:\b(?:not|never|cannot|no need to|dont)|n['’]t)/.source;
 
-/** Precedes a command that is not to be run, or is on its way out. */
+/** Precedes a command that is not to be run, is on its way out, or is only to be explained. */
 export const FORBIDS = endsWith(
   new RegExp(
-    `${NOT} (?:(?:ever|need to|have to|try to|bother|to|be) ){0,2}(?:run|running|rerun|execute|use|call|invoke|start|launch|worry about|with|verified by)(?: [\\w-]+){0,3}?:? \\(?`,
+    `${NOT} (?:(?:ever|need to|have to|try to|bother|to|be) ){0,2}(?:run|running|rerun|execute|use|call|invoke|start|launch|worry about|with|verified by)(?: (?!(?:in|for|until|before|unless|but|and)\\b)[\\w-]+){0,3}?:? \\(?`,
   ),
+  /\b(?:explain|describe|document)(?: to me)?(?: what| how| why)? /,
   /\b(?:without|avoid|stop) (?:running|using|calling) /,
   new RegExp(`(?<!${NOT} )\\b(?:skip|ignore|avoid|except|replace|rename|remove|delete|drop) (?:the )?`),
   /\b(?:instead of|rather than|not|no need for|(?:migrate|switch|move)(?: [\w-]+){0,3} from) /,
@@ -77,6 +78,8 @@ export const FORBIDS = endsWith(
   /\b(?:no|sin|não|sem|non) (?:ejecut|corr|rod|execut|esegu)\w{1,4} /,
   /(?:не запуска\S{1,3}|(?:不要|不用|别|无需|禁止|请勿|不必)(?:运行|执行|跑|使用)?) ?/,
 );
+/** Before "`tsc` errors", these remove the errors and keep the command. */
+export const REMOVES = endsWith(/\b(?:remove|delete|drop|avoid) (?:the )?/);
 /** Follows a command that is not to be run, or is not expected to pass. */
 export const IS_EXCUSED = startsWith(
   /[^.\n`]{0,60}\b(?:(?:do not|don['’]t|never|no need to) (?:run|use)|(?<!not |n['’]t )(?:skip|ignore)) (?:it|that)(?! (?:until|before))(?: *[.,;)\n]|$| (?:here|locally|for now|at all))/,
@@ -84,7 +87,7 @@ export const IS_EXCUSED = startsWith(
   / (?:(?:does|do) not|doesn['’]t|don['’]t) (?:have|need) to\b/,
   / (?:may|can|must|should|is (?:allowed|expected|known) to) (?:still )?(?:fail|stay red|keep failing)\b/,
   / is (?:not (?:required|needed)|out of scope|optional|off limits)\b/,
-  / (?:must |should )?exits? (?:with )?(?:code |status )?(?:[1-9]|non-?zero)/,
+  / (?:must|should) exit (?:with )?(?:code |status )?(?:[1-9]|non-?zero)/,
   / (?:bitte )?nicht (?:ausführen|starten|aus\b)/,
   / ?[はをも]?(?:実行|使用|走らせ|使わ)(?:しない|せず|禁止|不要|ない)| ?[은는을를]? ?(?:실행|사용|돌리)(?:하)?지 ?[마말않]/,
 );
