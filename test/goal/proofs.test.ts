@@ -109,6 +109,28 @@ for (let n = 1; n <= 157; n++)
   }
 });
 
+test.each([
+  [
+    "tape",
+    readFileSync(new URL("../rules/outputs/tape.txt", import.meta.url), "utf8"),
+    `✖ should be deeply equivalent (/home/me/shop/t.js:2)
+  expected: { hex: 3735928559 }
+  actual: { hex: '0xdeadbeef' }
+✖ rounds to cents (/home/me/shop/t.js:2)
+  expected: 19.99
+  actual: 19`,
+  ],
+  [
+    "comments",
+    "1..2\nnot ok 1 - total\n# got: 19\n# expected: 19.99\nok 2 - count\n",
+    "✖ total\n  got: 19\n  expected: 19.99",
+  ],
+])("a failure in TAP keeps its values: %s", async (_name, output, failure) => {
+  const pi = await startHost({ files: { output }, script: [ask] });
+  await pi.run("/goal Work --check 'cat output; false'");
+  expect(pi.requests[0].last).toContain(`<output>\n${failure}\n</output>`);
+});
+
 test("only the end of a huge output goes to the model", async () => {
   const pi = await startHost({ script: [complete, ask] });
   await pi.run('/goal Work --check "seq 1 500000; exit 3"');

@@ -1,5 +1,6 @@
 // The files in `outputs/` are real output, with fewer internal frames. They are from Node 20.20 and 22.24, Jest 30.5,
-// Vitest 3.2, Mocha 12.0, pytest 9.0, Python 3.11, cargo 1.95, go 1.26, pnpm 12.31, turbo 2.11, ESLint 10 and Ruff 0.16.
+// Vitest 3.2, Mocha 12.0, pytest 9.0, Python 3.11, cargo 1.95, go 1.26, pnpm 12.31, turbo 2.11, ESLint 10, Ruff 0.16
+// and tape 5.12.
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { cannotRun, countTests, failureOf } from "../../machines/rules/check-output/index.ts";

@@ -6,6 +6,7 @@ import { jest } from "./jest.ts";
 import { mocha } from "./mocha.ts";
 import { nodeTest } from "./node-test.ts";
 import { pytest } from "./pytest.ts";
+import { plainTapFailures } from "./tap.ts";
 import { unittest } from "./unittest.ts";
 import { vitest } from "./vitest.ts";
 
@@ -16,5 +17,10 @@ export function countsIn(streams: string[][]): TestCount[] {
 }
 
 export function failuresIn(streams: string[][]): Failure[] {
-  return streams.flatMap((lines) => RUNNERS.flatMap((runner) => runner.failures(lines)));
+  return streams.flatMap((lines) => {
+    const known = RUNNERS.flatMap((runner) => runner.failures(lines));
+    // node:test's reader also finds the names in other TAP, but not the messages.
+    const plain = known.some(({ message }) => message.length > 0) ? [] : plainTapFailures(lines);
+    return plain.length > 0 ? plain : known;
+  });
 }
