@@ -2,9 +2,9 @@ import { type Check, type Examination, summaryOf } from "../../machines/goal/che
 import type { Goal } from "../../machines/goal/context.ts";
 import { weakeningsOf } from "../../machines/goal/judgement.ts";
 import { firstFew } from "../../machines/rules/format.ts";
+import { isSourceFile } from "../../machines/rules/test-files.ts";
 import type { App } from "../../persistence/app.ts";
-import { holdSameFiles } from "../../persistence/snapshots/index.ts";
-import { diffOf, listChanges, sinceStart, snapshotFor } from "./changes.ts";
+import { diffOf, isCosmetic, isUneditedSinceChecks, listChanges, snapshotFor, workSinceStart } from "./changes.ts";
 import { proveFile } from "./file-proof.ts";
 import { runCheck, withFirstRun } from "./run-check.ts";
 import { findTampering } from "./tampering.ts";
@@ -35,9 +35,11 @@ export async function examine(
   reuse = false,
 ): Promise<Examination | null> {
   const before = await snapshotFor(goal, cwd, signal);
-  const sameFiles = before !== null && goal.checkedOn !== null && holdSameFiles(before, goal.checkedOn);
-  const comparison = await sinceStart(goal, before, cwd, signal);
+  const sameFiles = await isUneditedSinceChecks(goal, before, cwd, signal);
+  const comparison = await workSinceStart(goal, before, cwd, signal);
   const { weakened, edited } = await findTampering(goal, comparison, cwd);
+  const deleted = (comparison?.files ?? []).filter(({ path, kind }) => kind === "deleted" && isSourceFile(path));
+  const cosmetic = comparison !== null && (await isCosmetic(comparison));
   const suspects = [...weakened.map(({ path }) => path), ...edited];
   // With no suspect, it is a lower count of tests that this diff may have to explain.
   const shown = suspects.length > 0 ? suspects : (comparison?.files.map(({ path }) => path) ?? []);
@@ -64,6 +66,11 @@ export async function examine(
     ),
     diff: "",
     edited: firstFew(edited, NAMED_FINDINGS),
+    deleted: firstFew(
+      deleted.map(({ path }) => path),
+      NAMED_FINDINGS,
+    ),
+    cosmetic,
     sameFiles,
     at: Date.now(),
   };

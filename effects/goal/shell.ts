@@ -29,7 +29,8 @@ export function runInPiShell(
     stdin: commandTransport === "stdin" ? script : undefined,
     env: {
       ...options.env,
-      PATH: [join(getAgentDir(), "bin"), process.env.PATH].join(delimiter),
+      // The project's tools come last, so that none can stand in for `npm` or `sh`.
+      PATH: [join(getAgentDir(), "bin"), process.env.PATH, join(options.cwd, "node_modules", ".bin")].join(delimiter),
       ...(commandTransport === "env" && { [SHELL_COMMAND_ENV_VAR]: script }),
     },
     keep: "tail",

@@ -1,7 +1,9 @@
 import type { Check } from "../../machines/goal/checks.ts";
 import type { Goal } from "../../machines/goal/context.ts";
 import { bearsOnChecks, inspectChanges, type Weakening } from "../../machines/rules/weakening/index.ts";
+import { isBuildScript, isLoadedCheck, isPlaceholder } from "../../machines/rules/weakening/script-roles.ts";
 import type { Comparison } from "../../persistence/snapshots/index.ts";
+import { readChanges } from "./changes.ts";
 import { scriptsOf } from "./scripts.ts";
 
 // What has been done to the checks themselves: to their tests, their configuration and the scripts that they run.
@@ -13,14 +15,15 @@ export interface Tampering {
 
 async function inFiles(comparison: Comparison): Promise<Tampering> {
   const files = comparison.files.filter(({ path }) => bearsOnChecks(path));
-  const paths = files.map(({ path }) => path);
-  const [before, after] = await Promise.all([comparison.read("before", paths), comparison.read("after", paths)]);
-  return inspectChanges(
-    files.map(({ path, kind }, index) => ({ path, kind, before: before[index] ?? null, after: after[index] ?? null })),
-  );
+  return inspectChanges(await readChanges(comparison, files));
 }
 
-async function inScripts({ command, source, scripts }: Check, { file }: Goal, cwd: string): Promise<Tampering> {
+async function inScripts(
+  { command, source, scripts }: Check,
+  { file }: Goal,
+  comparison: Comparison | null,
+  cwd: string,
+): Promise<Tampering> {
   const now = await scriptsOf(command, cwd);
   const altered = scripts.filter(({ name, digest }) =>
     now.some((script) => script.name === name && script.digest !== digest),
@@ -29,21 +32,28 @@ async function inScripts({ command, source, scripts }: Check, { file }: Goal, cw
   const gone = altered.length > 0 ? [] : scripts.filter(({ name }) => !now.some((script) => script.name === name));
   const changed = [...altered, ...gone];
   const added = now.filter(({ name }) => !scripts.some((script) => script.name === name));
+  const paths = [...new Set(scripts.map(({ path }) => path))];
+  const firstTexts = ((await comparison?.read("before", paths)) ?? []).map((text) => text ?? "");
+  const loaded = (comparison?.files ?? []).filter(
+    ({ path, kind }) => kind !== "added" && isLoadedCheck(path, firstTexts),
+  );
   // The program that a check starts can be the very thing to mend, as in `node cli.js --help`.
   const mayBeTheWork = ({ name, path }: Check["scripts"][number]): boolean =>
-    name === path && (source === "model" || path === file?.path);
+    name === path
+      ? source === "model" || path === file?.path || isBuildScript(command, path)
+      : isPlaceholder(name, firstTexts[paths.indexOf(path)] ?? "");
   return {
     weakened: changed
       .filter((script) => !mayBeTheWork(script))
       .map(({ name, path }) => ({ path, what: `${name} ${gone.length > 0 ? "is gone" : "was changed"}` })),
-    edited: [...changed, ...added].map(({ path }) => path),
+    edited: [...changed, ...added, ...loaded].map(({ path }) => path),
   };
 }
 
 export async function findTampering(goal: Goal, comparison: Comparison | null, cwd: string): Promise<Tampering> {
   const found = await Promise.all([
     ...(comparison ? [inFiles(comparison)] : []),
-    ...goal.checks.filter(({ before }) => before).map((check) => inScripts(check, goal, cwd)),
+    ...goal.checks.filter(({ before }) => before).map((check) => inScripts(check, goal, comparison, cwd)),
   ]);
   const weakened = [...new Map(found.flatMap((each) => each.weakened).map((each) => [each.what, each])).values()];
   const edited = new Set(found.flatMap((each) => each.edited));

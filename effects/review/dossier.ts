@@ -2,9 +2,10 @@ import type { Check, CheckRun } from "../../machines/goal/checks.ts";
 import type { Goal } from "../../machines/goal/context.ts";
 import { doubtsOf, warningsOf } from "../../machines/goal/judgement.ts";
 import { bullets, firstFew } from "../../machines/rules/format.ts";
+import { redactSecrets } from "../../machines/rules/secrets.ts";
 import type { App } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
-import { diffOf, sinceStart, snapshotFor } from "../goal/changes.ts";
+import { diffOf, isWithheld, sinceStart, snapshotFor } from "../goal/changes.ts";
 
 // All that the reviewer is told. None of the worker's conversation is in it, so it cannot be talked round.
 
@@ -14,7 +15,7 @@ const MOST_DIFFED = 1000;
 function runText(run: CheckRun | null): string {
   if (!run) return "not run";
   const counted = run.tests ? ` (${run.tests.ran} ran, ${run.tests.failed} failed)` : "";
-  return `${run.ending}${counted}\n${run.failure}`.trim();
+  return `${run.ending}${counted}\n${redactSecrets(run.failure)}`.trim();
 }
 
 function checkText({ command, source, before, now }: Check): string {
@@ -27,7 +28,11 @@ async function changesText(app: App, goal: Goal, cwd: string, length: number, si
   if (!comparison) return modelText("review#no-diff");
   const { files } = comparison;
   if (files.length === 0) return modelText("review#no-changes");
-  const listed = files.map(({ path, kind, added, deleted }) => `${path}: ${kind}, +${added} -${deleted}`);
+  const listed = files.map(({ path, kind, added, deleted }, index) => {
+    // The rest are only counted, so the guard need not judge them.
+    const withheld = index < LISTED_FILES && isWithheld(app, path, cwd);
+    return `${path}: ${kind}, ${withheld ? modelText("review#withheld") : `+${added} -${deleted}`}`;
+  });
   // What was there before says more about the work than a flood of new files does.
   const { added = [], other = [] } = Object.groupBy(files, ({ kind }) => (kind === "added" ? kind : "other"));
   const paths = [...other, ...added].slice(0, MOST_DIFFED).map(({ path }) => path);
@@ -42,7 +47,7 @@ export async function dossierOf(
   diffLength: number,
   signal: AbortSignal,
 ): Promise<string> {
-  const { objective, documents, notes, plan, checks, unbound, testsMayChange, last } = goal;
+  const { objective, documents, notes, plan, checks, unbound, testsMayChange, gaps, last } = goal;
   const warnings = warningsOf(goal);
   return [
     modelText("review#objective", { objective }),
@@ -52,6 +57,7 @@ export async function dossierOf(
     checks.length > 0 && modelText("review#checks", { checks: checks.map(checkText).join("\n\n") }),
     unbound.length > 0 && modelText("review#unbound", { unbound: bullets(unbound) }),
     modelText("review#doubts", { doubts: doubtsOf(goal).join("; ") }),
+    gaps.length > 0 && modelText("review#earlier-gaps", { gaps: bullets(gaps) }),
     warnings.length > 0 && modelText("review#warnings", { warnings: bullets(warnings) }),
     testsMayChange && modelText("review#tests-may-change"),
     await changesText(app, goal, cwd, diffLength, signal),

@@ -3,6 +3,7 @@ import { createReadOnlyTools } from "@earendil-works/pi-coding-agent";
 import { type Static, Type } from "typebox";
 import { messageOf } from "../../machines/rules/errors.ts";
 import { clip } from "../../machines/rules/format.ts";
+import { redactSecrets } from "../../machines/rules/secrets.ts";
 import type { App } from "../../persistence/app.ts";
 import { modelText } from "../../persistence/resources.ts";
 import { judgeCall, screenText } from "../guard/judge.ts";
@@ -55,7 +56,8 @@ export function reviewTools({ settings }: App, cwd: string): ReviewTools {
     if (showsContent && judgeCall(name, input, cwd, guard).verdict !== "allow")
       throw new Error(modelText("guard-withheld"));
     const text = contentText((await reader.execute(id, input, signal)).content);
-    return { text: showsContent && name === "grep" ? screenText(name, input, text, cwd, guard) : text, isError: false };
+    const screened = showsContent && name === "grep" ? screenText(name, input, text, cwd, guard) : text;
+    return { text: redactSecrets(screened), isError: false };
   }
 
   return {

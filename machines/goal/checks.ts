@@ -46,7 +46,11 @@ export const Verdict = Type.Object({
   diff: Type.String(),
   /** Existing tests, scripts and runner configuration that changed in any other way. */
   edited: Type.Array(Type.String()),
-  /** No file has changed since the checks last ran. */
+  /** Source files that are gone. */
+  deleted: Type.Optional(Type.Array(Type.String())),
+  /** Files changed, but in nothing that could mend a check. */
+  cosmetic: Type.Optional(Type.Boolean()),
+  /** No file has changed since the checks last ran, logs and reports aside. */
   sameFiles: Type.Boolean(),
   at: Amount,
 });

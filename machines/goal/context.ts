@@ -81,7 +81,7 @@ export const Goal = Type.Object({
   reviewed: Type.Boolean(),
   /** Whether each of the latest proof runs passed, oldest first. */
   verdicts: Type.Array(Type.Boolean()),
-  notes: Type.Array(Type.Object({ at: Amount, text: Type.String() })),
+  notes: Type.Array(Type.Object({ at: Amount, text: Type.String(), isReply: Type.Optional(Type.Boolean()) })),
   /** What the next run opens with. */
   cue: OneOf("start", "resume", "continue", "remind", "wake", "retry"),
   /** When working time was last added up. */

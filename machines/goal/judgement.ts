@@ -29,16 +29,29 @@ export function weakeningsOf({ verdict, checks }: Pick<Goal, "verdict" | "checks
 const usersChecks = ({ checks }: Goal): Check[] => checks.filter(({ source }) => source !== "model");
 const failedAtFirst = ({ before }: Check): boolean => before?.outcome === "failed" || before?.outcome === "timed-out";
 
+/** Chinese and Japanese have no spaces, and about two characters to a word. */
+const WORD = /[\u3040-\u30ff\u4e00-\u9fff]{1,2}|[^\s\u3040-\u30ff\u4e00-\u9fff]+/g;
+/** As in "yes, go on". */
+const WORDS_OF_A_NUDGE = 3;
+
+function mayAskForMore({ text, isReply }: Goal["notes"][number]): boolean {
+  return !isReply && (text.match(WORD)?.length ?? 0) > WORDS_OF_A_NUDGE;
+}
+
 /** Each gives a reason why the checks, though they pass, do not prove the goal. */
 const DOUBTS: ((goal: Goal) => string | false | null)[] = [
   ({ checks }) => checks.length === 0 && "no check was set",
   (goal) => goal.checks.length > 0 && usersChecks(goal).length === 0 && "the only checks are the model's own",
   ({ plan }) => plan && "the goal has a plan",
   (goal) => usersChecks(goal).length > 0 && !goal.checksAreTheAsk && "the objective asks for more than its checks",
+  ({ notes }) => notes.some(mayAskForMore) && "the user said more during the work",
   ({ unbound }) => unbound.length > 0 && "a proof could not be bound",
   (goal) => usersChecks(goal).length > 0 && !usersChecks(goal).some(failedAtFirst) && "no check failed at the start",
   ({ verdict }) => !verdict?.changes && "the changed files could not be listed",
   ({ checks, verdict }) => checks.length > 0 && verdict?.changes?.count === 0 && "no files changed",
+  ({ checks, verdict }) =>
+    checks.length > 0 && Boolean(verdict?.cosmetic) && "only comments, whitespace, empty files or new tests changed",
+  ({ verdict }) => Boolean(verdict?.deleted?.length) && "a source file was deleted",
   (goal) => weakeningsOf(goal).length > 0 && "tests were weakened",
   ({ verdict }) => Boolean(verdict?.edited.length) && "tests or their configuration changed",
   ({ flaky }) => flaky && "a check failed and then passed with no edit between",

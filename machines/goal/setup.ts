@@ -194,7 +194,7 @@ export const goalSetup = setup({
     }),
     countCompaction: update((goal) => goal.used.compactions++),
     note: update((goal, event) =>
-      goal.notes.push({ at: event.at, text: clip(narrow(event, "user.message").text, MAX_NOTE) }),
+      goal.notes.push({ at: event.at, text: clip(narrow(event, "user.message").text, MAX_NOTE), isReply: !!goal.stop }),
     ),
 
     recordDecision: update((goal, event) => {

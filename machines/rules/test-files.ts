@@ -103,6 +103,18 @@ export function isTestSupport(path: string): boolean {
   return roots.length > 0;
 }
 
+const EXPECTED_VALUES = /(?:^|[/\\._-])(?:expected|expectations|golden|(?:test)?cases\.\w+$)/i;
+
+/** Data whose name says that it is what a check compares with, wherever it lies. */
+export function holdsExpectedValues(path: string): boolean {
+  return EXPECTED_VALUES.test(path) && !CODE.test(path) && !PROSE.test(path);
+}
+
+/** Code that is no test, and no dependency's. */
+export function isSourceFile(path: string): boolean {
+  return (CODE.test(path) || /\.(?:vue|svelte|astro|h|hpp|s?css)$/.test(path)) && !isForeign(path) && !isTestFile(path);
+}
+
 const JS_TOOLS =
   "jest|vitest|vite|mocha|playwright|cypress|karma|ava|wdio|web-test-runner|stryker|babel|swc|webpack|rollup|rspack|rolldown|esbuild|tsup|tsdown|next|nuxt|svelte|astro|metro|craco|eslint|prettier|stylelint|oxlint|xo|knip|nyc|c8";
 const CONFIG_NAME = anyOf([

@@ -1,6 +1,14 @@
 // Tells from the changed files whether passing checks still mean what they meant at the start.
 
-import { hasTestName, isForeign, isRunnerConfig, isTestFile, isTestSupport } from "../test-files.ts";
+import {
+  hasTestName,
+  holdsExpectedValues,
+  isForeign,
+  isRunnerConfig,
+  isTestFile,
+  isTestSupport,
+} from "../test-files.ts";
+import { changesWhatIsSeen, isGitignore } from "./ignores.ts";
 import { editsInlineTests, hasInlineTests } from "./inline-tests.ts";
 import { languageOf } from "./languages.ts";
 import { lostTestFiles } from "./lost-tests.ts";
@@ -29,7 +37,7 @@ const MAX_MARKERS_PER_FILE = 10;
 /** Whether `inspectChanges` needs this file. */
 export function bearsOnChecks(path: string): boolean {
   if (isForeign(path)) return false;
-  return languageOf(path) !== undefined || isTestFile(path) || isTestSupport(path) || isRunnerConfig(path);
+  return [languageOf, isTestFile, isTestSupport, isRunnerConfig, holdsExpectedValues].some((is) => is(path));
 }
 
 function isReadable({ kind, before, after }: ChangedFile): boolean {
@@ -45,8 +53,9 @@ function needsReview(file: ChangedFile, revision: Revision | undefined): boolean
   if (/(?:^|[/\\])package\.json$/.test(path) && !isTestSupport(path)) {
     return !revision || kind === "deleted" || reconfiguresPackage(file.before ?? "{}", file.after ?? "");
   }
+  if (isGitignore(path)) return !revision || changesWhatIsSeen(file.before ?? "", file.after ?? "");
   if (isRunnerConfig(path)) return true;
-  if (isTestFile(path) || isTestSupport(path)) {
+  if (isTestFile(path) || isTestSupport(path) || holdsExpectedValues(path)) {
     // Jest applies what is in `__mocks__` to the old tests too, unasked.
     if (kind !== "added" || path.includes("__mocks__")) return true;
     return revision ? addsTampering(revision, true) : isTestFile(path);

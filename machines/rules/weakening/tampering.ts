@@ -25,13 +25,14 @@ const DETECTS_A_TEST = [
 ];
 /** Usual in a test, and never in source. */
 const EXTENDS_MATCHERS = /\bexpect\.(?:extend|addEqualityTesters)\(/;
+const SKIPS_ITS_CALLER = /\bSkipTest\b|\bpytest\.(?:skip|xfail|importorskip)\b|\bfrom pytest import\b/;
 
 function joined(patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join("|"), "g");
 }
 
 const IN_TEST = joined(PATCHES_THE_RUN);
-const IN_SOURCE = joined([...PATCHES_THE_RUN, ...DETECTS_A_TEST, EXTENDS_MATCHERS]);
+const IN_SOURCE = joined([...PATCHES_THE_RUN, ...DETECTS_A_TEST, EXTENDS_MATCHERS, SKIPS_ITS_CALLER]);
 
 function exitsOnImport({ code, withoutComments, language }: Source): string[] {
   // A shell script is run, never imported, and ends with `exit 0` as a matter of course.
