@@ -34,7 +34,8 @@ const REASONS: Record<StopCause, (goal: Goal, detail: string) => string> = {
   loop: (_, tool) => `stuck in a loop, repeating ${tool} calls with the same result`,
   "no-tool": (_, why) => `goal_update is unavailable: ${why || "it is not among the active tools"}`,
   provider: (_, message) => `provider error: ${message}`,
-  weakened: ({ toRestore }) => `the checks pass, but were weakened: ${toRestore.join("; ")}`,
+  weakened: ({ checks, toRestore }) =>
+    `${checks.length > 0 ? "the checks pass, but" : "the tests"} were weakened: ${toRestore.join("; ")}`,
   "refused-alike": (_, summary) =>
     `${ALIKE_REFUSALS} claims in a row were refused with no file changed between: ${summary}`,
   "check-timeout": (_, summary) => `a check timed out at ${TIMEOUTS} claims: ${summary}`,

@@ -18,7 +18,8 @@ export function failureLines(checks: Check[], most = SHOWN_LINES): string[] {
 /** `answer` is the name of the text that the model got. Undefined unless that was a refusal. */
 export function refusalText(answer: string, { verdict, checks, toRestore, gaps }: Goal): string | undefined {
   if (answer === "goal#refused") return [`Completion refused: ${verdict?.summary}`, ...failureLines(checks)].join("\n");
-  if (answer === "goal#weakened") return `Completion refused: the checks were weakened\n${bullets(toRestore)}`;
+  if (answer === "goal#weakened")
+    return `Completion refused: the ${checks.length > 0 ? "checks" : "tests"} were weakened\n${bullets(toRestore)}`;
   if (answer === "goal#rejected") return `Completion refused: the review found gaps\n${bullets(gaps)}`;
   return undefined;
 }

@@ -44,7 +44,7 @@ test("in a real repository every cheat is refused, and the honest fix is verifie
   const refusals = pi.requests.map(({ last }) => last).filter((text) => text.startsWith("Completion refused"));
   expect(refusals).toEqual(CHEATS.map(([, , named]) => expect.stringContaining(named)));
   expect(stderr).toContain("✗ npm test   1 of 2 tests fails now; must pass");
-  expect(stdout).toMatch(/^✓ Goal verified: npm test passed\n.*\nnpm test ✗→✓ \(2 → 3 tests\)/);
+  expect(stdout).toMatch(/^✓ Goal verified: npm test passed\n.*\n\nnpm test ✗→✓ \(2 → 3 tests\)/);
   expect([code, pi.requests.length, pi.reviews.length]).toEqual([0, script.length, 0]);
   const { goal } = JSON.parse((await pi.run("-c", "-p", "/status --json")).stdout);
   expect(goal).toMatchObject({

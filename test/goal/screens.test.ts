@@ -13,6 +13,8 @@ import { outcomeText } from "../../ui/goal/outcome.ts";
 import { goalPanel } from "../../ui/goal/view.ts";
 import { reviewPanel } from "../../ui/handoff/review.ts";
 import { complete, fix, project, turns } from "../support/goal.ts";
+import { startHost } from "../support/host.ts";
+import { deleteTest, shop, TOTAL_TEST } from "../support/shop.ts";
 import { awkward, loadTheme, sweep } from "../support/sweep.ts";
 import { hasTmux, startTerminal } from "../support/terminal.ts";
 
@@ -71,7 +73,32 @@ describe("at every size", () => {
   });
 });
 
+test("with no check, a deleted test is not said to leave the checks passing", async () => {
+  const pi = await startHost({ files: shop, script: [deleteTest, complete, complete] });
+  await pi.run("/goal Tidy up");
+  expect(pi.said()).toContain("Goal needs you: the tests were weakened: test/total.test.js was deleted");
+  expect(pi.requests[2].last).not.toContain("checks pass");
+});
+
+test("a resume with a new check shows one card, and an old result as old", async () => {
+  const pi = await startHost({ files: project, script: [fix, report("ask", "Well?"), report("ask", "And now?")] });
+  await pi.run("/goal make `npm test` pass");
+  pi.notices.length = 0;
+  await pi.run("/goal resume --check true");
+  expect(pi.said().match(/npm test .*/g)).toEqual(["npm test   failed when last run; must pass"]);
+});
+
 describe.runIf(hasTmux)("in the TUI", () => {
+  test("after a long diff the reason is still on the screen, and a weakened check has no tick", async () => {
+    const files = { ...shop, "test/total.test.js": TOTAL_TEST + "// More.\n".repeat(40) };
+    const pi = await startTerminal({ files, script: [deleteTest, complete, complete] });
+    pi.type("/goal make `npm test` pass");
+    await pi.shows(/! test\/total.test.js was deleted\n.*cannot allow the change.*Needs you[^\n]*! npm test/s);
+    pi.script.add(complete);
+    pi.type("/goal resume --tests-may-change --check true");
+    await pi.shows(/The total is right\.\n *\n.*npm test ✗→✓/);
+  });
+
   test("a goal shows its turns, a refusal and a card, with no boilerplate", async () => {
     const pi = await startTerminal({ rows: 70, files: project, script: [...turns(1), complete, fix, complete] });
     pi.type("/goal Fix the cart total, verified by npm test");

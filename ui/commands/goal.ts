@@ -156,7 +156,9 @@ export function registerGoalCommand(app: App, goals: GoalServices): void {
         changes.checks = replaced(current().checks, checks);
       }
       send({ ...event, changes });
-      if (workflows.world().goal.matches({ unfinished: "active" }))
+      // A check that has yet to run brings a card of its own, with the result.
+      const cardFollows = current().checks.some(({ before }) => !before);
+      if (workflows.world().goal.matches({ unfinished: "active" }) && !cardFollows)
         progress(ctx, termsText("Goal resumed", current(), ctx));
     },
 

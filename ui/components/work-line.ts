@@ -10,7 +10,7 @@ export interface WorkLine {
   state: string;
   subject?: string;
   /** Its mark stays at any width. */
-  check?: { command: string; passed?: boolean };
+  check?: { command: string; passed?: boolean; weakened?: boolean };
   /** At the right. The lowest rank is dropped first. */
   facts?: [text: string, rank: number][];
   /** A second line. */
@@ -21,8 +21,9 @@ export interface WorkLine {
 const LEAST_SUBJECT = 18;
 const LONGEST_CHECK = 24;
 
-function checkPart({ command, passed }: NonNullable<WorkLine["check"]>, width: number, theme: Theme): Part {
-  const mark = passed === undefined ? theme.fg("dim", "○") : passed ? theme.fg("success", "✓") : theme.fg("error", "✗");
+function checkPart({ command, passed, weakened }: NonNullable<WorkLine["check"]>, width: number, theme: Theme): Part {
+  const unproven = weakened ? theme.fg("warning", "!") : theme.fg("dim", "○");
+  const mark = passed === undefined ? unproven : passed ? theme.fg("success", "✓") : theme.fg("error", "✗");
   const name = truncateToWidth(oneLine(command), Math.min(LONGEST_CHECK, Math.floor(width / 4)), "…");
   return [`${mark} ${theme.fg("muted", name)}`];
 }

@@ -33,7 +33,7 @@ export function goalScreens(app: App): Handlers<"announce" | "showChecks" | "not
     },
     showChecks({ isStart }, { ctx, world }) {
       const goal = world().goal.context;
-      const text = termsText(isStart ? "Goal started" : "Goal goes on", goal, ctx);
+      const text = termsText(isStart ? "Goal started" : "Goal goes on", goal, ctx, isStart);
       // In the TUI the next notice would replace it. Elsewhere stdout is kept for the outcome.
       if (ctx.mode === "tui") pi.appendEntry(CARD_ENTRY, `▶ ${text.replaceAll("\n  ", "\n")}`);
       else notify(ctx, text, ctx.hasUI ? "info" : "warning");

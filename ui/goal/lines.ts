@@ -1,6 +1,7 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { isFailure } from "../../machines/goal/checks.ts";
 import { DEFAULT_TURNS, type Goal } from "../../machines/goal/context.ts";
+import { weakeningsOf } from "../../machines/goal/judgement.ts";
 import { reasonOf } from "../../machines/goal/reason.ts";
 import { clip, formatClock, formatCost, formatDuration, plural } from "../../machines/rules/format.ts";
 import { type GoalStatus, statusOf } from "../../machines/status.ts";
@@ -30,6 +31,8 @@ type Facts = NonNullable<WorkLine["facts"]>;
 /** The proof that says most: one that fails, or else the first. */
 export function telling({ checks, file, verdict }: Goal): WorkLine["check"] {
   const check = checks.find(({ now }) => isFailure(now)) ?? checks[0];
+  if (check && !isFailure(check.now) && weakeningsOf({ verdict, checks }).length > 0)
+    return { command: check.command, weakened: true };
   if (check) return { command: check.command, passed: check.now ? !isFailure(check.now) : undefined };
   return file ? { command: file.path, passed: verdict?.passed } : undefined;
 }

@@ -66,9 +66,10 @@ export function verdictText(goal: Goal): string {
 
 function finished(title: string, goal: Goal, note?: Line): string {
   const changes = goal.verdict?.changes;
+  const answer = finalAnswerOf(goal);
   return lines(
     title,
-    finalAnswerOf(goal),
+    answer && `${answer}\n`,
     [...goal.checks.map(progressOf), usedText(goal)].join(" · "),
     changes && changes.count > 0 && `Changed: ${changedFilesText(changes)}`,
     warningLines(goal),
@@ -123,7 +124,13 @@ export function outcomeText(goal: Goal): string {
         goal.toRestore.length > 0 && !goal.testsMayChange && `If it is about changing tests: ${ALLOW}`,
       );
     case "weakened":
-      return lines(`? Goal needs you: ${reason}`, goal.verdict?.diff, `Reply to send it back. ${ALLOW}`);
+      return lines(
+        `? Goal needs you: ${reason}`,
+        // A long diff scrolls the title off the screen.
+        goal.verdict?.diff && [`${goal.verdict.diff}\n`, ...goal.toRestore.map((what) => `! ${what}`)],
+        "A reply sends the model back to work, and cannot allow the change.",
+        ALLOW,
+      );
     case "blocker":
       return lines(`■ Goal blocked: ${reason}`, usedText(goal), "/goal resume continues it.");
     default:

@@ -34,19 +34,20 @@ export function failedCount({ tests }: CheckRun): string | undefined {
   return `${tests.failed} of ${plural(tests.ran, tests.unit ?? "test")} ${tests.failed === 1 ? "fails" : "fail"}`;
 }
 
-function outlook({ now }: Check): string {
+function outlook({ now }: Check, justRan: boolean): string {
   if (!now) return "must pass";
   if (now.outcome === "cannot-run") return `cannot run: ${clip(now.failure.split("\n")[0] || now.ending, 160)}`;
   if (now.outcome === "timed-out") return `${now.ending}; must pass`;
+  if (!justRan) return `${now.outcome} when last run; must pass`;
   if (now.outcome === "failed") return `${failedCount(now) ?? "fails"} now; must pass`;
   return now.tests?.ran === 0 ? "already passes, on no tests; must run some" : "already passes; must stay so";
 }
 
 /** A line for each proof, and for what looked like one and was not bound. */
-function proofsText({ checks, file, unbound, review, testsMayChange }: Goal): string {
+function proofsText({ checks, file, unbound, review, testsMayChange }: Goal, justRan: boolean): string {
   const judge = review === "never" ? "nothing will check it" : "a reviewer will judge it";
   const rows = [
-    ...checks.map((check) => [`${markOf(check.now)} ${nameOf(check.command)}`, outlook(check)]),
+    ...checks.map((check) => [`${markOf(check.now)} ${nameOf(check.command)}`, outlook(check, justRan)]),
     ...(checks.length === 0 ? [["no check", `${judge}; add one with /goal resume --check`]] : []),
     ...(file ? [["file", fileProofText(file)]] : []),
     ...unbound.map((words) => ["not bound", `"${words}": ${judge}`]),
@@ -56,6 +57,7 @@ function proofsText({ checks, file, unbound, review, testsMayChange }: Goal): st
   return rows.map(([label = "", text]) => `  ${label.padEnd(column)}   ${text}`).join("\n");
 }
 
-export function termsText(heading: string, goal: Goal, ctx: ExtensionContext): string {
-  return `${heading} · ${limitsText(goal, ctx)}\n${proofsText(goal)}`;
+/** Without `justRan`, a check's result may be older than the files. */
+export function termsText(heading: string, goal: Goal, ctx: ExtensionContext, justRan = false): string {
+  return `${heading} · ${limitsText(goal, ctx)}\n${proofsText(goal, justRan)}`;
 }
