@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ACCOUNT_NAME, accountId, accountOf, providerOf } from "../../machines/rules/account-ids.ts";
 import { bindObjective } from "../../machines/rules/binding/index.ts";
+import { failureOf } from "../../machines/rules/check-output/index.ts";
 import { closingOf } from "../../machines/rules/closing.ts";
-import { excerptOf } from "../../machines/rules/excerpt.ts";
 import { mentions } from "../../machines/rules/guidance.ts";
 import { classifyFailure } from "../../machines/rules/provider-error.ts";
 import { redactSecrets } from "../../machines/rules/secrets.ts";
@@ -210,10 +210,10 @@ test("any keyword is found as a word, and not inside one", () =>
     expect(mentions(`é${keyword}é`, `${keyword}é`)).toBe(false);
   }));
 
-test("an excerpt is at most three of the output's lines, whatever their endings", () =>
+test("a failure is short and made of the output's lines, whatever their endings", () =>
   check(soup("FAIL cart", "ok", "npm error", "at x", " ", "\n", "\n"), (output) => {
-    const lines = excerptOf(output).split("\n");
-    expect(lines.length).toBeLessThanOrEqual(3);
-    for (const line of lines) expect(output).toContain(line);
-    expect(excerptOf(output.replaceAll("\n", "\r\n"))).toBe(excerptOf(output));
+    const failure = failureOf(output);
+    expect(failure.length).toBeLessThanOrEqual(3000);
+    for (const line of failure.split("\n")) expect(output).toContain(line.trim());
+    expect(failureOf(output.replaceAll("\n", "\r\n"))).toBe(failure);
   }));

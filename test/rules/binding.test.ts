@@ -108,6 +108,128 @@ test("the project settles what the words leave open", () => {
   expect(bind("verified by `selftest`").checks).toEqual([]);
 });
 
+describe("a command that is not the model's to run", () => {
+  const warnings = [
+    "§ hits the production database so stay away from it. fix the cart",
+    "fix the cart. I'll run § myself",
+    "fix the cart (§ needs prod creds, leave it)",
+    "fix the cart. CI will run § later",
+    "почини корзину, § не запускай",
+    "§ takes an hour. Don't run it. Fix the cart",
+    "steer clear of §",
+    "leave § to me",
+    "§ is run by the nightly job",
+    "§ 不要运行",
+  ];
+  test.each(warnings)("%j binds nothing, and spoils no other check", (warning) => {
+    for (const command of ["npm run test:e2e", "npm run build", "`make check`"]) {
+      expectChecks(warning.replace("§", command), []);
+      expectChecks(`npm test must pass. ${warning.replace("§", command)}`, ["npm test"]);
+    }
+  });
+
+  test.each([
+    ["Fix the cart. We also have npm run test:e2e", "npm run test:e2e"],
+    ["Fix the cart, then run `./gradlew integrationTest`", "./gradlew integrationTest"],
+    ["Fix the cart. npm run test:api talks to staging", "npm run test:api"],
+    ["Fix the cart. There is `make check`. It wipes the shared database", "make check"],
+    ["Fix the cart, verified by npm test; npm run smoke needs a token", "npm run smoke"],
+  ])("%j only lists %j", (objective, command) => {
+    expect(bind(objective).checks).not.toContain(command);
+    expect(bind(objective).unbound).toContain(`\`${command}\``);
+  });
+
+  test.each([
+    "make § pass",
+    "fix §",
+    "§ is failing, fix it",
+    "Fix the cart, verified by §",
+    "run § and make sure it passes",
+    "CI runs § and it must pass",
+    "Fix the cart without breaking §",
+    "explain why § fails and fix it",
+  ])("%j asks for it", (words) => expectChecks(words.replace("§", "npm run test:e2e"), ["npm run test:e2e"]));
+});
+
+test.each([
+  "npm test -- -u",
+  "npx jest --updateSnapshot",
+  "vitest run --update",
+  "pytest --snapshot-update",
+  "cargo test -- --bless",
+  "go test ./... -update",
+  "UPDATE_SNAPSHOTS=1 npm test",
+  "TRYBUILD=overwrite cargo test",
+  "make test UPDATE_GOLDEN=1",
+  "npm run lint -- --fix",
+  "biome check --write .",
+  "rubocop -A",
+  "npm run test:bless",
+])("%j rewrites files, so it never binds", (command) => {
+  for (const objective of [`verified by ${command}`, `\`${command}\` must pass`]) expectChecks(objective, []);
+});
+
+test.each(["python -u -m pytest", "INSTA_UPDATE=no cargo test", "diff -u a b", "pytest tests/test_update.py"])(
+  "%j rewrites nothing",
+  (command) => expectChecks(`verified by \`${command}\``, [command]),
+);
+
+test.each([
+  [
+    "$ npm test\n\n> shop@1.0.0 test\n> jest --coverage\n\nFAIL src/cart.test.js\n › 1 snapshot failed. Inspect your code changes or run `npm test -- -u` to update them.",
+    ["npm test"],
+  ],
+  ["> jest --coverage", []],
+  ["$ npm test\n> test\n> npm run build && jest", ["npm test"]],
+  ["$ yarn test\nyarn run v1.22.19\n$ jest --ci\nerror Command failed with exit code 1.", ["yarn test"]],
+  ["$ cargo test\nstale cache, see `cargo build -v`\nerror: could not compile `shop`", ["cargo test"]],
+  ["Run `npm audit` for details.", []],
+])("of the paste %j, only what the user typed binds", (paste, checks) => {
+  expectChecks(`fix this:\n${paste}`, checks);
+  expectChecks(`fix this:\n${fence(paste)}`, checks);
+  expectChecks(`${paste}\n\nand run npm run lint`, [...checks, "npm run lint"]);
+});
+
+test.each([
+  ...["pytest", "jest", "vitest", "tsc", "mypy", "eslint", "pytest -q", "vite build"].map((tool) => [
+    `make ${tool} pass`,
+    [tool],
+  ]),
+  ["please make pytest green", ["pytest"]],
+  ["fix the cart and make pytest pass", ["pytest"]],
+  ["make pytest and npm test pass", ["pytest", "npm test"]],
+  ["make pytest faster", []],
+  ["why does `npm test` fail? don't change anything", []],
+  ["why doesn't npm test pass?", []],
+  ["why does npm test fail? fix it", ["npm test"]],
+  ["npm test fails. don't change anything in test/", ["npm test"]],
+  ["npm test cart should pass", ["npm test cart"]],
+  ["npm test itself should pass", ["npm test"]],
+  ["tests + lint pass (npm test / npm run lint)", ["npm test", "npm run lint"]],
+  ["> npm test must pass", ["npm test"]],
+])("%j binds %j", expectChecks);
+
+test("a target named after a tool is preferred, unless the tool's arguments follow", () => {
+  const project = { read: (path) => (path === "Makefile" ? "pytest:\n\tpytest -x\n" : null) };
+  expect(bind("make pytest pass", project).checks).toEqual(["make pytest"]);
+  expect(bind("make pytest -q pass", project).checks).toEqual(["pytest -q"]);
+});
+
+test.each([
+  ["fix mypy errors", [], {}, null],
+  ["fix mypy errors", ["mypy"], {}, null],
+  ["fix mypy errors", ["mypy"], { "mypy.ini": "[mypy]\nfiles = src" }, "mypy"],
+  ["fix mypy errors", [], { Makefile: "mypy:\n\tmypy src" }, "make mypy"],
+  ["fix eslint warnings", ["node_modules/.bin/eslint"], { "eslint.config.js": "" }, "eslint"],
+  ["fix eslint warnings", [], { "package.json": '{"scripts":{"lint":"eslint src"}}' }, "npm run lint"],
+  ["fix eslint warnings", [], { "package.json": '{"scripts":{"lint":"eslint --fix src"}}' }, null],
+  ["fix eslint warnings", [], { "package.json": "{" }, null],
+])("%j with the programs %j and the files %j binds %j", (objective, programs, files, check) => {
+  const project = { hasProgram: (name) => programs.includes(name), read: (path) => files[path] ?? null };
+  const { checks, unbound } = bind(objective, project);
+  expect([checks, unbound.length]).toEqual(check ? [[check], 0] : [[], 1]);
+});
+
 describe("documents", () => {
   test.each([
     [`## Verified by\n\n${fence("# quick first", "npm test  # all", "sh smoke.sh")}`, ["npm test", "sh smoke.sh"]],
@@ -164,6 +286,12 @@ test.each([
   ["npm test exits 0", true],
   ["get cargo test green", true],
   ["fix the failing tests so that npm test passes", true],
+  ["make npm test pass pls", true],
+  ["npm test is failing, fix it", true],
+  ["fix npm test and npm run lint", true],
+  ["Fix the cart, verified by npm test. Don't touch the API", true],
+  ["Fix the cart, verified by npm test. Then write the docs and bump the version", false],
+  ["Fix the cart, verified by npm test. Bump the version", false],
   ["Fix the cart", false],
   ["Fix the cart, verified by npm test. Then add a coupon field.", false],
   ["Run `npm test`", false],
@@ -220,6 +348,7 @@ test.each([
     "npm test ",
   ],
   ...["verified by ", "make test and ", "pytest -k '", "do not run ", "`$(`", "create ", "coverage "],
+  ...["$ a\n", "> a\n", "fix the ", "fix mypy errors ", "make pytest ", "why ", "`a --a-a-", "no changes "],
   `\`${"$(".repeat(900)}\``,
   `\`${"a||".repeat(600)}a\``,
 ])("32,000 characters of %j take little time", (piece) => {

@@ -10,7 +10,8 @@ const MOST_COMMANDS = 8;
 const WORD = /(?:[\w-]{1,40}=)?(?:"[^"\n`$]{1,200}"|'[^'\n]{1,200}')(?!\w)|[\w@./:=*+%~,-]{1,300}/y;
 const FLAG = /^--?[A-Za-z][\w.:-]*(?:=.+)?$/;
 /** No word of prose looks like this: a path, a file, a test's id or a quoted pattern. */
-const CODE = /^(?!(?:and\/or|e\.g|i\.e|w\/o?|\d+\/\d+)$)(?:\.{1,2}$|["']|[\w@.*~:-]*\/|.*\w(?:\.[a-z]{1,4}$|::|_\w))/;
+const CODE =
+  /^(?!(?:\/+|and\/or|e\.g|i\.e|w\/o?|\d+\/\d+)$)(?:\.{1,2}$|["']|[\w@.*~:-]*\/|.*\w(?:\.[a-z]{1,4}$|::|_\w))/;
 const SCRIPT_PATH = /^(?:\.{1,2}\/|(?:bin|scripts?)\/)(?:[\w.-]+\/)*[\w-]+(?:\.(?:sh|bash|py))?$|\/[\w.-]+\.sh$/;
 const USUAL_FOLDERS = setOf("src lib");
 
@@ -22,11 +23,15 @@ export const PROSE = setOf(`
   still again now just always never here there sure please keep keeps stay stays remain remains come comes go goes
   pass passes passed passing fail fails failed failing exit exits exiting succeed succeeds return returns
   green clean red work works runs report reports show shows print prints finish finishes complete completes
-  suite command step job script output errors warnings failures which what
+  suite command step job script output errors warnings failures which what itself alone first afterwards
 `);
 const isProse = (word: string): boolean => PROSE.has(word.toLowerCase()) || /^[a-z]{3,}ly$/.test(word);
 /** After a lone word, these show that the word still belonged to the command. */
 const ENDS_COMMAND = /^ +(?:--?[a-z]|-- -|&&|(?:exits|passes|succeeds)\b)/;
+/** In "npm test cart should pass", the word between a test command and its verb picks the tests. */
+const TAKES_FILTER = /^(?:test|jest|vitest)$/;
+const ENDS_FILTER = /^ (?:(?:must|should|has to|needs to|to) pass|pass|is (?:green|failing)|fails)\b/;
+const NO_FILTER = /^(?:tests?|specs|checks?|suites|cases|run|finally|fully|even|ever|both|somehow|sometimes|often)$/;
 const ENDS_CLAUSE = /^(?: *(?:$|[^\w\s'])| *\n| +(?:and|is|must|should|to|pass|in|exits?|passes|succeeds)\b)/;
 
 interface Word {
@@ -81,6 +86,7 @@ function belongs(words: string[], word: string, rest: string, project: Project):
   if (known.FURTHER_SUBCOMMANDS.has(word) && /^(?:vitest|nextest|phpstan|deny)$/.test(last)) return true;
   if (last === "unittest" && word === "discover") return true;
   if (/^(?:turbo|nx)$/.test(program) && kindOfName(word) === "check") return true;
+  if (TAKES_FILTER.test(last) && ENDS_FILTER.test(rest) && /^[a-z]/.test(word) && !NO_FILTER.test(word)) return true;
   const isFolder = USUAL_FOLDERS.has(word) || (project.isFolder(word) && ENDS_CLAUSE.test(rest));
   return isFolder || (/^[a-z]/.test(word) && ENDS_COMMAND.test(rest));
 }
@@ -90,10 +96,19 @@ function startsCommand(word: string): boolean {
   return isProgram || word === "cd" || /^[A-Z][A-Z\d_]*=./.test(word) || SCRIPT_PATH.test(word);
 }
 
+/** In "make pytest pass", "make" is the verb, unless there is such a target and none of the tool's arguments follow. */
+function isMakeBeforeTool(text: string, { text: word, end }: Word, project: Project): boolean {
+  const tool = word === "make" && text[end] === " " ? wordAt(text, end + 1) : null;
+  if (!tool || !isDevelopmentTool(tool.text)) return false;
+  const next = text[tool.end] === " " ? (wordAt(text, tool.end + 1)?.text ?? "") : "";
+  const hasArguments = CODE.test(next) || (FLAG.test(next) && !next.startsWith("-j"));
+  return hasArguments || !isTarget(tool.text, project);
+}
+
 /** The end of the simple command at `start`, or null if none is there. */
 function endOfCommand(text: string, start: number, project: Project): number | null {
   const first = wordAt(text, start);
-  if (!first || !startsCommand(first.text)) return null;
+  if (!first || !startsCommand(first.text) || isMakeBeforeTool(text, first, project)) return null;
   const words = [first.text];
   const ends = [first.end];
   while (words.length < MOST_WORDS) {

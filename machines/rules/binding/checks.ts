@@ -1,12 +1,14 @@
 // Decides which of the commands in a block are checks.
 import { isTarget, PROSE } from "./bare.ts";
 import { folderOf } from "./folders.ts";
-import { isDevelopmentTool, kindOfName, unwrap } from "./kinds.ts";
+import { isDevelopmentTool, kindOf, kindOfName, unwrap } from "./kinds.ts";
 import type { Block } from "./layout.ts";
 import { type Mention, mentionsIn } from "./mentions.ts";
-import { ALSO_ENGLISH, ASSERTIONS, DISPLAYS } from "./programs.ts";
+import { mayReachOutside } from "./outside.ts";
+import { ALSO_ENGLISH, ASSERTIONS, CHECKERS, DISPLAYS } from "./programs.ts";
 import type { Project } from "./project.ts";
 import { type Step, stepsOf } from "./shell.ts";
+import { commandFor } from "./tools.ts";
 import { INTRODUCES, IS_BROKEN, PASSES, RUNS } from "./wording.ts";
 
 export interface Verdict extends Mention {
@@ -14,6 +16,8 @@ export interface Verdict extends Mention {
   checks: string[];
   /** Its commands that are no checks. */
   others: string[];
+  /** Checks that are left unbound: they may reach outside the project, or cannot run as they are named. */
+  withheld: string[];
 }
 
 export const isRequired = ({ demand }: Mention): boolean => demand === "verified-by" || demand === "must-pass";
@@ -42,7 +46,7 @@ function isMeant(mention: Mention, { words }: Step, project: Project): boolean {
   if (words.length === 1) {
     if (isRequired(mention) || (isMarked && first.startsWith("./") && !/\b(?:create|add|write) $/i.test(before)))
       return true;
-    return IS_BROKEN.test(after) && (isMarked || project.hasProgram(first));
+    return IS_BROKEN.test(after) && isMarked;
   }
   if (
     isMarked ||
@@ -56,12 +60,25 @@ function isMeant(mention: Mention, { words }: Step, project: Project): boolean {
   )
     return true;
   if (/\b(?:the|a|each|this) $/i.test(before) && !IS_BROKEN.test(after)) return false;
+  if (demand === "to-fix" && /^(?:$|[.,;]| and )/.test(after)) return true;
   if (first !== "make") return isRequired(mention) || IS_BROKEN.test(after) || isJoined;
   // In "make lint pass" the verb is "make". In "make lint passes" it cannot be.
   const lacksVerb = /^ (?:pass|succeed|green|clean|exit|run|errors?|warnings?|failures?)\b/.test(after);
   if (!lacksVerb) return isRequired(mention) || IS_BROKEN.test(after) || (isJoined && !/^ \w/.test(after));
   const hasOwnVerb = INTRODUCES.test(before) && (isJoined || !/\band $/.test(before));
   return hasOwnVerb || (PASSES.test(after) && isTarget(second, project));
+}
+
+/** As in "fix mypy errors" or "pytest is failing". */
+function namesToolToFix({ code, isMarked, demand, after, before }: Mention): boolean {
+  if (isMarked || !CHECKERS.has(code) || ALSO_ENGLISH.has(code) || RUNS.test(before)) return false;
+  if (demand === "to-fix" && /^(?:$|[.,;]| and | tests\b)/.test(after)) return true;
+  return (demand === "named" || demand === "to-fix") && IS_BROKEN.test(after);
+}
+
+/** It may reach outside the project, and nothing says that it must pass, be fixed or verify the work. */
+function isUnasked(command: string, mention: Mention, { scope }: Block): boolean {
+  return mention.demand === "named" && scope === null && mayReachOutside(command, mention);
 }
 
 function stepsIn({ code }: Mention, block: Block): Step[] {
@@ -74,7 +91,12 @@ function stepsIn({ code }: Mention, block: Block): Step[] {
 const MOST_SETUP = 8;
 
 function judge(mention: Mention, block: Block, project: Project): Verdict {
-  const verdict: Verdict = { ...mention, checks: [], others: [] };
+  const verdict: Verdict = { ...mention, checks: [], others: [], withheld: [] };
+  if (namesToolToFix(mention)) {
+    const command = commandFor(mention.code, kindOf([mention.code]) === "check", project);
+    const isSafe = command !== null && !isUnasked(command, mention, block);
+    return isSafe ? { ...verdict, checks: [command] } : { ...verdict, withheld: [mention.code] };
+  }
   const steps = stepsIn(mention, block);
   const commands = steps.filter((step) => step.kind === "setup" || isCommand(step, project));
   const [first] = steps;
@@ -97,8 +119,10 @@ function judge(mention: Mention, block: Block, project: Project): Verdict {
   for (const step of commands) {
     if (step.kind === "setup") {
       if (step.words[0] !== "set") setup.push(step.text);
-    } else if (binds(step) && setup.length <= MOST_SETUP) verdict.checks.push([...setup, step.text].join(" && "));
-    else verdict.others.push(step.text);
+    } else if (binds(step) && setup.length <= MOST_SETUP) {
+      const command = [...setup, step.text].join(" && ");
+      (isUnasked(command, mention, block) ? verdict.withheld : verdict.checks).push(command);
+    } else verdict.others.push(step.text);
   }
   return verdict;
 }

@@ -4,6 +4,7 @@ import { isRequired, type Passage, proseOf, verdictsIn } from "./checks.ts";
 import { type NamedFile, namedFile } from "./file.ts";
 import { blocksOf } from "./layout.ts";
 import type { Project } from "./project.ts";
+import { onlyAsks } from "./question.ts";
 import { unboundIn } from "./unbound.ts";
 
 export type { Project };
@@ -39,12 +40,13 @@ function checksIn(passages: Passage[]): string[] {
 
 /** `documents` are the texts of the files that the objective mentions. */
 export function bindObjective(objective: string, documents: string[], project: Project): Binding {
+  if (onlyAsks(objective)) return { checks: [], unbound: [], checksAreTheAsk: false, file: null };
   const own = passagesOf(objective, project);
   const mentioned = documents.flatMap((document) => passagesOf(document, project));
   // The user's own words outrank a document's.
   const forbidden = forbiddenIn(own);
   const checks = [...new Set([...checksIn(own), ...checksIn(mentioned).filter((check) => !forbidden.has(check))])];
-  const unbound = unboundIn([...own, ...mentioned], checks.length > 0);
+  const unbound = unboundIn([...own, ...mentioned], new Set(checks));
   const isDocument =
     own.some(({ form }) => form === "heading") || own.filter(({ form, scope }) => form === "item" && !scope).length > 1;
   return {

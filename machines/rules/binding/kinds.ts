@@ -1,5 +1,6 @@
 // What one simple command is for, judged by its words alone.
 import * as known from "./programs.ts";
+import { hasRewritingShortFlag, hasRewritingWord } from "./rewriting.ts";
 
 export type Kind =
   /** It tests, lints, builds or checks types. */
@@ -137,6 +138,8 @@ export function kindOf(words: string[]): Kind {
   const operands = operandsOf(args);
   const [subcommand = ""] = operands;
 
+  if (!known.DISPLAYS.has(program) && (hasRewritingWord(words) || hasRewritingShortFlag(program, args)))
+    return "action";
   if (known.SETUP.has(first)) return "setup";
   if (known.DISPLAYS.has(program)) {
     if (known.ACTION_WORDS.has(subcommand) && program === "git") return "action";
@@ -150,8 +153,7 @@ export function kindOf(words: string[]): Kind {
   if (hasFlag(known.CHECKING_FLAGS.get(program))) return "check";
   if (known.CHECKERS.has(program)) {
     const watches = /^(?:tsc|vitest|mocha)$/.test(program) && args.includes("-w");
-    const updates = /^(?:jest|vitest)$/.test(program) && args.includes("-u");
-    return watches || updates || /^(?:watch|dev|install)$/.test(subcommand) ? "action" : "check";
+    return watches || /^(?:watch|dev|install)$/.test(subcommand) ? "action" : "check";
   }
   if (known.SCRIPT_RUNNERS.has(program)) return kindOfScript(program, args);
   if (known.TARGET_RUNNERS.has(program)) return kindOfTargets(program, args);

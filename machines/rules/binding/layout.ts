@@ -1,4 +1,5 @@
 // The Markdown around a command: fences, and the heading or label that a line stands under.
+import { printedLines } from "./pasted.ts";
 import { FORBIDDING_HEADING, PROOF_HEADING, VERIFIED_BY } from "./wording.ts";
 
 /** What a heading or a label says of the lines under it. */
@@ -7,7 +8,7 @@ export type Scope = "verified-by" | "proof" | "forbidden" | null;
 export interface Block {
   /** A line of prose without its bullet, joined with the lines that it wraps onto, or the shell lines of a fence. */
   text: string;
-  form: "heading" | "item" | "prose" | "fence";
+  form: "heading" | "item" | "prose" | "fence" | "output";
   scope: Scope;
   /** It only introduces the list or fence after it. */
   isLabel: boolean;
@@ -51,19 +52,23 @@ function linesOf(text: string): Line[] {
   const lines: Line[] = [];
   let fence: { marker: string; isShell: boolean; lines: string[] } | null = null;
   let previous = "";
-  for (const raw of text.split("\n")) {
+  const raws = text.split("\n");
+  const printed = printedLines(raws);
+  for (const [index, raw] of raws.entries()) {
     const line = raw.trim();
     const [, marker, language = ""] = FENCE.exec(line.slice(0, 100)) ?? [];
     const last = lines.at(-1);
     if (fence) {
       if (!marker?.startsWith(fence.marker)) {
-        if (fence.isShell) fence.lines.push(line);
+        if (fence.isShell && !printed.has(index)) fence.lines.push(line);
         continue;
       }
       lines.push({ text: commandsIn(fence.lines), form: "fence", depth: 0 });
       fence = null;
     } else if (marker) {
       fence = { marker, isShell: SHELL.test(language), lines: [] };
+    } else if (printed.has(index)) {
+      lines.push({ text: line, form: "output", depth: 0 });
     } else if (line) {
       const [heading, hashes = ""] = HEADING.exec(line) ?? [];
       const [bullet] = BULLET.exec(line) ?? [];
@@ -73,7 +78,7 @@ function linesOf(text: string): Line[] {
       else if (last && !bullet && isWrapped) last.text += ` ${line}`;
       else lines.push({ text: words, form: bullet ? "item" : "prose", depth: raw.search(/\S/) });
     }
-    previous = marker || line.startsWith("#") ? "" : line;
+    previous = marker || printed.has(index) || line.startsWith("#") ? "" : line;
   }
   if (fence) lines.push({ text: commandsIn(fence.lines), form: "fence", depth: 0 });
   return lines;
@@ -98,7 +103,7 @@ export function blocksOf(text: string): Block[] {
   return linesOf(text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ")).map((line) => {
     if (label && covers(label, line)) label.covered++;
     else label = null;
-    const own = line.form === "fence" ? null : scopeOf(line.text.slice(-200));
+    const own = line.form === "fence" || line.form === "output" ? null : scopeOf(line.text.slice(-200));
     if (line.form === "heading" && (own || !section || line.depth <= section.depth))
       section = own ? { scope: own, depth: line.depth } : null;
     const scope = label?.scope ?? section?.scope ?? null;

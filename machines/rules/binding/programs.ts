@@ -93,9 +93,8 @@ export const FURTHER_SUBCOMMANDS = setOf("run analyse analyze check");
 export const FORMATTERS = setOf("prettier black isort gofmt goimports rustfmt clang-format shfmt stylua");
 export const ONLY_COMPARES = /^--(?:check(?:-only|-formatted)?|verify-no-changes|set-exit-if-changed|list-different)$/;
 
-/** With one of these, a command writes files or never ends. */
-export const ACTING_FLAG =
-  /^--(?:watch(?:All)?|fix|write|apply|ui|open|init|update-?snapshots?|snapshot-update|auto-?correct(?:-all)?|push)(?:=true)?$/i;
+/** With one of these, a command sets something up, publishes or never ends. */
+export const ACTING_FLAG = /^--(?:watch(?:All)?|ui|open|init|push)(?:=true)?$/i;
 /** With one of these, a command checks nothing. */
 export const DISPLAYING_FLAG = /^--(?:help|version|list|listTests|collect-only)$/;
 
@@ -129,7 +128,9 @@ export const ACTION_WORDS = setOf(`
   commit dev start serve server runserver preview up down clean setup init format fmt generate codegen
 `);
 /** These outweigh a check word in the same name, as in `test:watch`. */
-export const ACTING_MODES = setOf("watch fix write update ui open debug deploy publish push");
+export const ACTING_MODES = setOf(`
+  watch ui open debug deploy publish push fix autofix write update u bless accept approve regen regenerate record
+`);
 
 /** In prose these are more often words than programs. */
 export const ALSO_ENGLISH = setOf(`

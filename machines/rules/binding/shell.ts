@@ -1,6 +1,7 @@
 // Splits a line of shell into the commands that can pass or fail on their own.
 import { type AndOr, type PipelineNode, parse, type Statement } from "unbash";
 import { type Kind, kindOf } from "./kinds.ts";
+import { hasRewritingWord } from "./rewriting.ts";
 
 export interface Step {
   /** As typed. */
@@ -32,7 +33,8 @@ function stepsOfNode(node: PipelineNode | AndOr, source: string): Step[] {
   switch (node.type) {
     case "Command": {
       const words = node.name ? [node.name.value, ...node.args.map((word) => word.text)] : [];
-      return [{ text, kind: kindOf(words), words }];
+      const assignments = node.prefix.map(({ pos, end }) => source.slice(pos, end));
+      return [{ text, kind: hasRewritingWord(assignments) ? "action" : kindOf(words), words }];
     }
     case "Pipeline": {
       const steps = stepsIn(node.commands);

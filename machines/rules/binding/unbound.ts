@@ -39,7 +39,9 @@ function ofCommand(verdict: Verdict, { form, text }: Passage): string[] {
     return isRequired(verdict) ? others.map((command) => `\`${command}\``) : [];
   }
   // `ofVerifiedBy` quotes what follows "verified by".
-  return others.length > 0 && (demand === "must-pass" || (demand === "named" && SHOWS.test(after))) ? [quote] : [];
+  return others.length > 0 && (demand === "must-pass" || (demand !== "verified-by" && SHOWS.test(after)))
+    ? [quote]
+    : [];
 }
 
 /** The parts of each "verified by …" that hold no check. */
@@ -64,20 +66,24 @@ function ofSuites(prose: string, hasChecks: boolean): string[] {
     .filter((clause) => !(hasChecks && ALL_TESTS.test(clause)));
 }
 
-function ofPassage(passage: Passage, hasChecks: boolean): string[] {
+function ofPassage(passage: Passage, checks: ReadonlySet<string>): string[] {
   const { form, scope, isLabel, verdicts } = passage;
-  const commands = verdicts.flatMap((verdict) => ofCommand(verdict, passage));
-  if (form === "fence" || scope === "forbidden") return commands;
+  const withheld = verdicts.flatMap((verdict) => verdict.withheld).filter((command) => !checks.has(command));
+  const commands = [
+    ...verdicts.flatMap((verdict) => ofCommand(verdict, passage)),
+    ...withheld.map((command) => `\`${command}\``),
+  ];
+  if (form === "fence" || form === "output" || scope === "forbidden") return commands;
   const prose = proseOf(passage);
   const isCriterion = scope !== null && form !== "heading" && !isLabel;
   if (isCriterion && !prose.includes(CHECK_MARK)) return [prose];
   const measures = (prose.match(MEASURE) ?? []).filter((measure) => !measure.includes(CHECK_MARK));
-  return [...ofVerifiedBy(prose), ...commands, ...ofSuites(prose, hasChecks), ...measures];
+  return [...ofVerifiedBy(prose), ...commands, ...ofSuites(prose, checks.size > 0), ...measures];
 }
 
-export function unboundIn(passages: Passage[], hasChecks: boolean): string[] {
+export function unboundIn(passages: Passage[], checks: ReadonlySet<string>): string[] {
   const quotes = passages
-    .flatMap((passage) => ofPassage(passage, hasChecks))
+    .flatMap((passage) => ofPassage(passage, checks))
     .map((quote) => clip(quote.replace(/\s+/g, " ").trim(), LONGEST_QUOTE));
   return [...new Set(quotes)].slice(0, MOST_QUOTES);
 }

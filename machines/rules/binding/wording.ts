@@ -33,7 +33,7 @@ export const PASSES = new RegExp(
   `^[ ,:]{0,3}${AUXILIARIES.source}${either(
     /pass(?:es|ing)?\b|succeed(?:s|ing)?\b/,
     /(?:exit(?:s|ing)?|return(?:s|ing)?|finish(?:es)?|ends?|completes?)(?: with)?(?: an?)?(?: exit)?(?: code| status)? (?:`?0|zero|cleanly|successfully)\b/,
-    /(?:(?:is|are|be|stays?|remains?|comes? (?:out|back)|go(?:es)?|turns?|runs?) )?(?:all |still )?(?:green|clean(?:ly)?)\b/,
+    /(?:(?:is|are|be|stays?|remains?|comes? (?:out|back)|go(?:es)?|turns?|runs?) )?(?:all |still )?(?:green|happy|clean(?:ly)?)\b/,
     /(?:reports?|shows?|gives?|has|finds?|(?:\w+ )?with) (?:no|0|zero) (?:\w+ )?(?:error|warning|fail|issue|problem)/,
     /(?:runs?|completes?|finish(?:es)?) without (?:errors?|warnings?|fail)/,
     /(?:→|->|=>) ?(?:exit )?0\b/,
@@ -65,19 +65,25 @@ export const IS_BROKEN = startsWith(
 
 const NOT = /(?:\b(?:not|never|cannot|no need to|dont)|n['’]t)/.source;
 
-/** Precedes a command that is not to be run, is on its way out, or is only to be explained. */
+/** Precedes a command that is not to be run, or is on its way out. */
 export const FORBIDS = endsWith(
   new RegExp(
     `${NOT} (?:(?:ever|need to|have to|try to|bother|to|be) ){0,2}(?:run|running|rerun|execute|use|call|invoke|start|launch|worry about|with|verified by)(?: (?!(?:in|for|until|before|unless|but|and)\\b)[\\w-]+){0,3}?:? \\(?`,
   ),
-  /\b(?:explain|describe|document)(?: to me)?(?: what| how| why)? /,
-  /\b(?:without|avoid|stop) (?:running|using|calling) /,
+  /\b(?:without|avoid|stop|no|hold off(?: on)?|refrain from) (?:running|using|calling) /,
+  /\b(?:(?:stay|keep) (?:away from|off)|(?:steer|stay) clear of|hands off|never mind|other than|apart from|beware of) /,
+  new RegExp(`${NOT} (?:touch|trigger|kick off|go near|bother(?: with)?|care about|need|want(?: you)?(?: to run)?) `),
+  new RegExp(`(?<!${NOT} )\\b(?:forget(?: about)?|leave(?: out)?|omit|exclude) `),
+  // A script runner's echo, in a paste that lost its line breaks.
+  /@\d[\w.-]{0,20} [\w:-]{1,40} > /,
   new RegExp(`(?<!${NOT} )\\b(?:skip|ignore|avoid|except|replace|rename|remove|delete|drop) (?:the )?`),
   /\b(?:instead of|rather than|not|no need for|(?:migrate|switch|move)(?: [\w-]+){0,3} from) /,
   /\b(?:ne (?:pas )?(?:lance|exécute)[rz]?(?: pas)?|n['’]exécutez? pas|sans (?:lancer|exécuter)) /,
   /\b(?:no|sin|não|sem|non) (?:ejecut|corr|rod|execut|esegu)\w{1,4} /,
   /(?:не запуска\S{1,3}|(?:不要|不用|别|无需|禁止|请勿|不必)(?:运行|执行|跑|使用)?) ?/,
 );
+/** Precedes a command that is to be explained. */
+export const EXPLAINS = endsWith(/\b(?:explain|describe|document)(?: to me)?(?: what| how| why)? /);
 /** Before "`tsc` errors", these remove the errors and keep the command. */
 export const REMOVES = endsWith(/\b(?:remove|delete|drop|avoid) (?:the )?/);
 /** Follows a command that is not to be run, or is not expected to pass. */
@@ -89,8 +95,44 @@ export const IS_EXCUSED = startsWith(
   / is (?:not (?:required|needed)|out of scope|optional|off limits)\b/,
   / (?:must|should) exit (?:with )?(?:code |status )?(?:[1-9]|non-?zero)/,
   / (?:bitte )?nicht (?:ausführen|starten|aus\b)/,
+  /[ ,—–-]{1,3}(?:(?:лучше|пока|тоже) )?(?:не (?:надо |нужно )?(?:запуска|трога|гоня)|запускать не)/,
+  /,? (?:no (?:lo|la) (?:ejecut|corr|toqu)|ne (?:le|la) (?:lance|exécute)|não (?:o )?(?:rode|execute)|non (?:eseguirlo|lanciarlo))/,
+  /[ ，,]{0,2}(?:先|就|千万)?(?:不要|不用|别|请勿)(?:运行|执行|跑|动|碰)(?! ?[\w`])/,
   / ?[はをも]?(?:実行|使用|走らせ|使わ)(?:しない|せず|禁止|不要|ない)| ?[은는을를]? ?(?:실행|사용|돌리)(?:하)?지 ?[마말않]/,
 );
+
+/** Somewhere in what is said of a command, this warns the reader off it. */
+export const WARNS_OFF = new RegExp(
+  `(?<!${NOT} )\\b${either(
+    /(?:(?:stay|keep) (?:away|off)|(?:steer|stay) clear)\b|hands off|off[- ]limits|not (?:yours|your (?:job|problem|concern))/,
+    /(?:leave|skip|avoid|ignore|forget(?: about)?) (?:it|that|this)(?: one)?(?= *(?:$|[^\w\s])| (?:alone|be|out|to|for|and|please)\b)/,
+    /(?:do not|don['’]?t|never|must not|mustn['’]t|no need to) (?:\w+ )?(?:run|use|touch|execute|start|trigger|try|bother with|worry about) (?:it|that|this)(?: one)?(?= *(?:$|[^\w\s])| (?:and|here|locally|yourself|please|for now|at all)\b)/,
+    /(?:do not|don['’]?t) (?:run|bother) *(?:$|[.,;)])|(?:I|we)(?:['’]ll| will) (?:run|do|handle) (?:it|that)\b/,
+    /is (?:for (?:CI|me|us|QA)|mine|CI[- ]only)\b|(?:only runs|runs only) (?:in|on)\b/,
+  )}`,
+  "i",
+);
+/** Precedes a command that someone else runs. */
+export const OTHERS_RUN = endsWith(
+  /(?<!\byou)(?:['’]ll| will|(?:['’]m| am|['’]re| are| is) going to) (?:\w+ )?(?:(?:re-?)?run|do|handle|take care of|kick off) (?:the )?/,
+  /\b(?:let (?:me|us|CI|QA) (?:run|do|handle)|(?:I|we) can run|(?:CI|QA|pipeline|job|hook|jenkins|team) (?:\w+ )?(?:runs|handles|does)) (?:the )?/,
+);
+/** Follows a command that someone else runs. */
+export const RUN_BY_OTHERS = startsWith(
+  / (?:myself|ourselves)\b/,
+  / (?:(?:is|gets|will be) (?:run|handled)|runs|will run) (?:later|nightly|by (?!you)|(?:in|on) CI)/,
+);
+
+/** Precedes a command that is to be fixed, or to be kept working. */
+export const FIXES = endsWith(
+  /\b(?:fix|repair|unbreak|resolve)(?: (?:the|all|any|failing|broken|flaky))*(?:(?: [\w-]+){1,3} (?:in|from|of))? /,
+  /\b(?:without breaking|(?:not|don['’]t) break|must pass:?) /,
+);
+/** Somewhere in what is said of a command, this asks that it pass or be fixed. */
+export const WANTS_IT =
+  /\bfix (?:it|that|this|them|both|what(?:ever)?|(?:the|any|all) (?:failures?|errors?))\b|\b(?:it|they|that|which) (?:(?:must|should|has to|needs to) )?(?:pass(?:es)?|exits? 0|(?:is |be )?green)\b|^ to (?:verify|confirm|check)\b/i;
+/** Follows a command that starts a clause of its own, and so is no item of the list before it. */
+export const HAS_OWN_VERB = /^ (?:is|will|would|can|only|(?!plus|as\b|unless|afterwards|this)[a-z]+s)\b/;
 
 /** All that stands between two commands of one list. */
 export const JOINER =
