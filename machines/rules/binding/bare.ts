@@ -27,7 +27,7 @@ export const PROSE = setOf(`
 `);
 const isProse = (word: string): boolean => PROSE.has(word.toLowerCase()) || /^[a-z]{3,}ly$/.test(word);
 /** After a lone word, these show that the word still belonged to the command. */
-const ENDS_COMMAND = /^ +(?:--?[a-z]|-- -|&&|(?:exits|passes|succeeds)\b)/;
+const ENDS_COMMAND = /^ +(?:--?[a-z]|-- -|&&|(?:exits|passes|succeeds|returns (?:exit|0))\b)/;
 /** In "npm test cart should pass", the word between a test command and its verb picks the tests. */
 const TAKES_FILTER = /^(?:test|jest|vitest)$/;
 const ENDS_FILTER = /^ (?:(?:must|should|has to|needs to|to) pass|pass|is (?:green|failing)|fails)\b/;
@@ -48,7 +48,8 @@ function withoutPunctuation(word: string): string {
 
 function wordAt(text: string, start: number): Word | null {
   WORD.lastIndex = start;
-  const word = withoutPunctuation(WORD.exec(text)?.[0] ?? "");
+  // In "npm test/npm run lint", the slash parts two commands.
+  const word = withoutPunctuation(WORD.exec(text)?.[0] ?? "").replace(/^([\w:-]+)\/(?:p?npm|yarn)$/, "$1");
   const end = start + word.length;
   // The start of "réussit" is no word of its own.
   return word && !/[\u00c0-\u024f]/.test(text[end] ?? "") ? { text: word, end } : null;

@@ -7,16 +7,17 @@ import { type Mention, mentionsIn } from "./mentions.ts";
 import { mayReachOutside } from "./outside.ts";
 import { ALSO_ENGLISH, ASSERTIONS, CHECKERS, DISPLAYS } from "./programs.ts";
 import type { Project } from "./project.ts";
+import { seemsUnwelcome } from "./reluctance.ts";
 import { type Step, stepsOf } from "./shell.ts";
 import { commandFor } from "./tools.ts";
-import { INTRODUCES, IS_BROKEN, PASSES, RUNS } from "./wording.ts";
+import { HAS_OWN_VERB, INTRODUCES, IS_BROKEN, PASSES, RUNS } from "./wording.ts";
 
 export interface Verdict extends Mention {
   /** What it binds, or would if it were not forbidden. */
   checks: string[];
   /** Its commands that are no checks. */
   others: string[];
-  /** Checks that are left unbound: they may reach outside the project, or cannot run as they are named. */
+  /** Checks that are left unbound: they may reach outside the project, seem unwelcome, or cannot run as they are named. */
   withheld: string[];
 }
 
@@ -76,9 +77,11 @@ function namesToolToFix({ code, isMarked, demand, after, before }: Mention): boo
   return (demand === "named" || demand === "to-fix") && IS_BROKEN.test(after);
 }
 
-/** It may reach outside the project, and nothing says that it must pass, be fixed or verify the work. */
+/** It may reach outside the project or seems unwelcome, and nothing says that it must pass, be fixed or verify the work. */
 function isUnasked(command: string, mention: Mention, { scope }: Block): boolean {
-  return mention.demand === "named" && scope === null && mayReachOutside(command, mention);
+  const isListedAsProof = scope !== null && !HAS_OWN_VERB.test(mention.after);
+  if (mention.demand !== "named" || isListedAsProof) return false;
+  return mayReachOutside(command, mention) || seemsUnwelcome(mention);
 }
 
 function stepsIn({ code }: Mention, block: Block): Step[] {

@@ -8,9 +8,11 @@ import {
   FIXES,
   FORBIDS,
   HAS_OWN_VERB,
+  IS_A_CONCERN,
   IS_BROKEN,
   IS_EXCUSED,
   JOINER,
+  OBJECTS,
   OTHERS_RUN,
   PASSES,
   REMOVES,
@@ -32,7 +34,7 @@ export interface Mention {
   /** The nearest words on each side, without quotes or emphasis next to the command. */
   before: string;
   after: string;
-  /** Its sentence up to it, unless that is about an earlier command. */
+  /** Its sentence up to it, without the clause of an earlier command. */
   lead: string;
   /** What is said of it: its sentence up to the next command, and a following sentence that says "it". */
   rest: string;
@@ -43,7 +45,7 @@ export interface Mention {
 
 /** How far the words that bear on a command may be from it. The bound keeps the work linear. */
 const REACH = 100;
-const CODE_OR_WORD = /(`{1,3})([^`]{1,2000})\1|(?<![\w./@=:-])[\w.]/g;
+const CODE_OR_WORD = /(`{1,3})([^`]{1,2000})\1|(?<![\w./@=:-])[\w.]|(?<=\w\/)(?=p?npm |yarn )\w/g;
 const ENDS_VERIFIED_BY = new RegExp(`${VERIFIED_BY.source} *(?:(?:a passing|a green|both|the command) )?$`, "i");
 /** All that may precede the command in a line under a heading of proofs. */
 const OPENS_LINE = /^(?:(?:run|then run|\$):? |[\w -]{1,30}:\** )?$/i;
@@ -79,8 +81,9 @@ function restOf(untilNextCommand: string): string {
 
 function leadOf(sincePreviousCommand: string, isFirst: boolean): string {
   const sentences = sincePreviousCommand.split(SENTENCE_END);
+  if (!isFirst && sentences.length === 1) return /, ([^,]*)$/.exec(sincePreviousCommand)?.[1] ?? "";
   const opensSentence = /(?:[.!?;] |。)$/.test(sincePreviousCommand);
-  return !opensSentence && (isFirst || sentences.length > 1) ? (sentences.at(-1) ?? "") : "";
+  return opensSentence ? "" : (sentences.at(-1) ?? "");
 }
 
 function demandOf({ before, after, rest, start }: Mention, { scope }: Block): Demand {
@@ -91,10 +94,11 @@ function demandOf({ before, after, rest, start }: Mention, { scope }: Block): De
   if (ENDS_VERIFIED_BY.test(before)) return "verified-by";
   const opensLine = start < REACH && OPENS_LINE.test(before);
   if (scope === "verified-by" && opensLine) return "verified-by";
-  if (PASSES.test(after)) return "must-pass";
-  if (scope === "forbidden" || WARNS_OFF.test(rest)) return "forbidden";
+  const isWarnedOff = WARNS_OFF.test(rest);
+  if (PASSES.test(after) && !(isWarnedOff && OBJECTS.test(rest))) return "must-pass";
+  if (scope === "forbidden" || isWarnedOff) return "forbidden";
   const isForOthers = OTHERS_RUN.test(before) || RUN_BY_OTHERS.test(after);
-  if (isForOthers && !/\b(?:fix|must|should|make|fails|failing)\b/i.test(rest)) return "forbidden";
+  if (isForOthers && !IS_A_CONCERN.test(rest)) return "forbidden";
   // "`cli export` writes a CSV file" describes a feature, and is no command to run.
   const standsAlone = /^(?:[.,;]?$|,? and | [(—–-])/.test(after);
   if (scope === "proof" && opensLine && standsAlone) return "must-pass";

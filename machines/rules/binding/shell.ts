@@ -13,6 +13,7 @@ export interface Step {
 
 /** Longer code is a program that is being shown, and the parser's work is bounded by leaving it alone. */
 const LONGEST_LINE = 2000;
+const MOST_PARENTHESES = 50;
 /** A blank for the reader to fill in. */
 const PLACEHOLDER = /<[\w -]{1,40}>|\bpath\/to\/|\s\.\.\.(?:\s|$)|…|\{\{/;
 
@@ -67,7 +68,7 @@ function stepsOfStatements(statements: readonly Statement[], source: string): St
 
 /** Empty unless `line` is valid shell that could be run as it stands. */
 export function stepsOf(line: string): Step[] {
-  if (line.length > LONGEST_LINE || PLACEHOLDER.test(line)) return [];
+  if (line.length > LONGEST_LINE || line.split("(").length > MOST_PARENTHESES || PLACEHOLDER.test(line)) return [];
   try {
     const script = parse(line);
     return script.errors?.length ? [] : stepsOfStatements(script.commands, line);

@@ -31,15 +31,15 @@ const AUXILIARIES =
 /** Follows a command that must succeed. */
 export const PASSES = new RegExp(
   `^[ ,:]{0,3}${AUXILIARIES.source}${either(
-    /pass(?:es|ing)?\b|succeed(?:s|ing)?\b/,
+    /(?:(?:tests|suite) (?:must |should )?)?pass(?:es|ing)?\b|succeed(?:s|ing)?\b|stops? failing|no longer fails/,
     /(?:exit(?:s|ing)?|return(?:s|ing)?|finish(?:es)?|ends?|completes?)(?: with)?(?: an?)?(?: exit)?(?: code| status)? (?:`?0|zero|cleanly|successfully)\b/,
     /(?:(?:is|are|be|stays?|remains?|comes? (?:out|back)|go(?:es)?|turns?|runs?) )?(?:all |still )?(?:green|happy|clean(?:ly)?)\b/,
-    /(?:reports?|shows?|gives?|has|finds?|(?:\w+ )?with) (?:no|0|zero) (?:\w+ )?(?:error|warning|fail|issue|problem)/,
+    /(?:reports?|shows?|gives?|has|finds?|(?:\w+ )?with) (?:no|0|zero) (?:\w+ )?(?:error|warning|fail|issue|problem|offen[sc]e|violation|finding)/,
     /(?:runs?|completes?|finish(?:es)?) without (?:errors?|warnings?|fail)/,
     /(?:→|->|=>) ?(?:exit )?0\b/,
     /(?:(?:doit|doivent|debe|deben|deve|devem|muss|müssen|soll) )?(?:pass(?:er?|ent|a|ar|are|em)\b|pas(?:a|e|ar|en)\b|réussi|grün|besteh|durchl[äa]uf|erfolgreich)/,
     /(?:должен |должны )?(?:про(?:ход|йд|ш)|зел[её]н)/,
-    /[^\s\w,.。，、]{0,6} ?(?:通[るりっら过過す]|成功|パス|통과|성공|exit(?: code)? 0|退出码为? ?0|全绿)/,
+    /[^\s\w,.。，、]{0,6} ?(?:通[るりっら过過す]|成功|パス|통과|성공|exit(?: code)? 0|退出码为? ?0|全[绿綠])/,
   )}`,
   "i",
 );
@@ -52,7 +52,7 @@ export const SHOWS = new RegExp(
 
 /** Precedes a name that could be a mere word, and shows that it is meant as a command. */
 export const RUNS = endsWith(
-  /\b(?:run|runs|running|rerun|execute|lance|ejecuta|until|breaking|passes|pass)\b:? /,
+  /\b(?:run|runs|running|rerun|execute|lance|ejecuta|until|need|breaking|passes|pass)\b:? /,
   /(?:^|\n)\s{0,8}\$ /,
 );
 /** Precedes a command that is the object or the subject of a clause, as in "make make test pass". */
@@ -93,7 +93,7 @@ export const IS_EXCUSED = startsWith(
   / (?:(?:does|do) not|doesn['’]t|don['’]t) (?:have|need) to\b/,
   / (?:may|can|must|should|is (?:allowed|expected|known) to) (?:still )?(?:fail|stay red|keep failing)\b/,
   / is (?:not (?:required|needed)|out of scope|optional|off limits)\b/,
-  / (?:must|should) exit (?:with )?(?:code |status )?(?:[1-9]|non-?zero)/,
+  / (?:must|should) exit (?:with )?(?:code |status )?(?:[1-9]|non-?zero)| exits non-?zero(?![^.]{0,40}\b(?:now|fix|make))/,
   / (?:bitte )?nicht (?:ausführen|starten|aus\b)/,
   /[ ,—–-]{1,3}(?:(?:лучше|пока|тоже) )?(?:не (?:надо |нужно )?(?:запуска|трога|гоня)|запускать не)/,
   /,? (?:no (?:lo|la) (?:ejecut|corr|toqu)|ne (?:le|la) (?:lance|exécute)|não (?:o )?(?:rode|execute)|non (?:eseguirlo|lanciarlo))/,
@@ -112,10 +112,12 @@ export const WARNS_OFF = new RegExp(
   )}`,
   "i",
 );
+/** Despite what was said of it before, as in "passes, but stay away from it". */
+export const OBJECTS = /\b(?:but|though|however)\b/i;
 /** Precedes a command that someone else runs. */
 export const OTHERS_RUN = endsWith(
   /(?<!\byou)(?:['’]ll| will|(?:['’]m| am|['’]re| are| is) going to) (?:\w+ )?(?:(?:re-?)?run|do|handle|take care of|kick off) (?:the )?/,
-  /\b(?:let (?:me|us|CI|QA) (?:run|do|handle)|(?:I|we) can run|(?:CI|QA|pipeline|job|hook|jenkins|team) (?:\w+ )?(?:runs|handles|does)) (?:the )?/,
+  /\b(?:let (?:me|us|CI|QA) (?:run|do|handle)|(?:I|we) can run|(?:CI|QA|pipeline|job|hook|jenkins|team) (?:\w+ )?(?:runs|handles|does|covers|takes care of)) (?:the )?/,
 );
 /** Follows a command that someone else runs. */
 export const RUN_BY_OTHERS = startsWith(
@@ -126,11 +128,13 @@ export const RUN_BY_OTHERS = startsWith(
 /** Precedes a command that is to be fixed, or to be kept working. */
 export const FIXES = endsWith(
   /\b(?:fix|repair|unbreak|resolve)(?: (?:the|all|any|failing|broken|flaky))*(?:(?: [\w-]+){1,3} (?:in|from|of))? /,
-  /\b(?:without breaking|(?:not|don['’]t) break|must pass:?) /,
+  /\b(?:without breaking|(?:not|don['’]t) break|(?:must|these|following) pass:?|until) /,
 );
 /** Somewhere in what is said of a command, this asks that it pass or be fixed. */
 export const WANTS_IT =
   /\bfix (?:it|that|this|them|both|what(?:ever)?|(?:the|any|all) (?:failures?|errors?))\b|\b(?:it|they|that|which) (?:(?:must|should|has to|needs to) )?(?:pass(?:es)?|exits? 0|(?:is |be )?green)\b|^ to (?:verify|confirm|check)\b/i;
+/** Somewhere in what is said of a command, this shows that it is a concern although someone else runs it. */
+export const IS_A_CONCERN = /\b(?:it|that|which) (?:fails|is failing|is red|must|should)\b|\bmake it\b/i;
 /** Follows a command that starts a clause of its own, and so is no item of the list before it. */
 export const HAS_OWN_VERB = /^ (?:is|will|would|can|only|(?!plus|as\b|unless|afterwards|this)[a-z]+s)\b/;
 
