@@ -101,7 +101,7 @@ export const STOPS = {
   "no-verdict": refused(quoting("the review gave no verdict: ")),
 
   question: awaitsUser(quoting()),
-  weakened: awaitsUser(quoting("the checks pass, but were weakened: ")),
+  weakened: awaitsUser(quoting()),
   blocker: awaitsUser(quoting()),
   asked: awaitsUser(quoting("a question for you: ")),
   stuck: awaitsUser(quoting("blocked: ")),

@@ -70,7 +70,7 @@ export const Goal = Type.Object({
   reviewed: Type.Boolean(),
   /** Whether each of the latest proof runs passed, oldest first. */
   verdicts: Type.Array(Type.Boolean()),
-  notes: Type.Array(Type.Object({ at: Amount, text: Type.String() })),
+  notes: Type.Array(Type.Object({ at: Amount, text: Type.String(), isReply: Type.Optional(Type.Boolean()) })),
 });
 export type Goal = Static<typeof Goal>;
 

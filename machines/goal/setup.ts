@@ -78,7 +78,8 @@ function forbidden(goal: Goal): string[] {
 const DETAILS = {
   question: ({ last }) => last?.evidence ?? "",
   blocker: ({ last }) => last?.evidence ?? "",
-  weakened: ({ toRestore }) => toRestore.join("; "),
+  weakened: ({ checks, toRestore }) =>
+    `${checks.length > 0 ? "the checks pass, but" : "the tests"} were weakened: ${toRestore.join("; ")}`,
   proven: ({ verdict, reviewed }) => `${verdict?.summary}${reviewed ? ", and a review found no gaps" : ""}`,
   "refused-alike": ({ verdict }) =>
     `${ALIKE_REFUSALS} claims in a row were refused with no file changed between: ${verdict?.summary}`,
@@ -182,7 +183,7 @@ export const goalSetup = setup({
     }),
     countCompaction: update((goal) => goal.used.compactions++),
     note: update((goal, event) =>
-      goal.notes.push({ at: event.at, text: clip(narrow(event, "user.message").text, MAX_NOTE) }),
+      goal.notes.push({ at: event.at, text: clip(narrow(event, "user.message").text, MAX_NOTE), isReply: !!goal.stop }),
     ),
 
     recordDecision: update((goal, event) => {

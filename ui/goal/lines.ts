@@ -1,6 +1,7 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { isFailure } from "../../machines/goal/checks.ts";
 import { DEFAULT_TURNS, type Goal } from "../../machines/goal/context.ts";
+import { weakeningsOf } from "../../machines/goal/judgement.ts";
 import { type GoalStatus, goalReasonOf, turnText } from "../../machines/goal/status.ts";
 import { clip, formatClock, formatCost, formatDuration, plural } from "../../machines/rules/format.ts";
 import { statusOf } from "../../machines/status.ts";
@@ -35,6 +36,8 @@ function countdown(until: number, now: number, escapeDoes: "pause" | "stop"): Fa
 /** The proof that says most: one that fails, or else the first. */
 export function telling({ checks, file, verdict }: Goal): WorkLine["check"] {
   const check = checks.find(({ now }) => isFailure(now)) ?? checks[0];
+  if (check && !isFailure(check.now) && weakeningsOf({ verdict, checks }).length > 0)
+    return { command: check.command, weakened: true };
   if (check) return { command: check.command, passed: check.now ? !isFailure(check.now) : undefined };
   return file ? { command: file.path, passed: verdict?.passed } : undefined;
 }

@@ -10,8 +10,10 @@ const MOST_COMMANDS = 8;
 const WORD = /(?:[\w-]{1,40}=)?(?:"[^"\n`$]{1,200}"|'[^'\n]{1,200}')(?!\w)|[\w@./:=*+%~,-]{1,300}/y;
 const FLAG = /^--?[A-Za-z][\w.:-]*(?:=.+)?$/;
 /** No word of prose looks like this: a path, a file, a test's id or a quoted pattern. */
-const CODE = /^(?!(?:and\/or|e\.g|i\.e|w\/o?|\d+\/\d+)$)(?:\.{1,2}$|["']|[\w@.*~:-]*\/|.*\w(?:\.[a-z]{1,4}$|::|_\w))/;
-const SCRIPT_PATH = /^(?:\.{1,2}\/|(?:bin|scripts?)\/)(?:[\w.-]+\/)*[\w-]+(?:\.(?:sh|bash|py))?$|\/[\w.-]+\.sh$/;
+const CODE =
+  /^(?!(?:\/+|and\/or|e\.g|i\.e|w\/o?|\d+\/\d+)$)(?:\.{1,2}$|["']|[\w@.*~:-]*\/|.*\w(?:\.[a-z]{1,4}$|::|_\w))/;
+const SCRIPT_PATH =
+  /^(?:\.{1,2}\/|(?:(?:vendor\/|\.?venv\/|node_modules\/\.)?bin|scripts?)\/)(?:[\w.-]+\/)*[\w-]+(?:\.(?:sh|bash|py))?$|\/[\w.-]+\.sh$/;
 const USUAL_FOLDERS = setOf("src lib");
 
 /** Words that go on with the sentence, and so are never a script, a value or a filter. */
@@ -22,11 +24,15 @@ export const PROSE = setOf(`
   still again now just always never here there sure please keep keeps stay stays remain remains come comes go goes
   pass passes passed passing fail fails failed failing exit exits exiting succeed succeeds return returns
   green clean red work works runs report reports show shows print prints finish finishes complete completes
-  suite command step job script output errors warnings failures which what
+  suite command step job script output errors warnings failures which what itself alone first afterwards
 `);
 const isProse = (word: string): boolean => PROSE.has(word.toLowerCase()) || /^[a-z]{3,}ly$/.test(word);
 /** After a lone word, these show that the word still belonged to the command. */
-const ENDS_COMMAND = /^ +(?:--?[a-z]|-- -|&&|(?:exits|passes|succeeds)\b)/;
+const ENDS_COMMAND = /^ +(?:--?[a-z]|-- -|&&|(?:exits|passes|succeeds|returns (?:exit|0))\b)/;
+/** In "npm test cart should pass", the word between a test command and its verb picks the tests. */
+const TAKES_FILTER = /^(?:test|jest|vitest)$/;
+const ENDS_FILTER = /^ (?:(?:must|should|has to|needs to|to) pass|pass|is (?:green|failing)|fails)\b/;
+const NO_FILTER = /^(?:tests?|specs|checks?|suites|cases|run|finally|fully|even|ever|both|somehow|sometimes|often)$/;
 const ENDS_CLAUSE = /^(?: *(?:$|[^\w\s'])| *\n| +(?:and|is|must|should|to|pass|in|exits?|passes|succeeds)\b)/;
 
 interface Word {
@@ -35,7 +41,7 @@ interface Word {
 }
 
 function withoutPunctuation(word: string): string {
-  const bare = word.replace(/(?<![/*])\*{1,2}[.,:]?$/, "").replace(/[,:]$/, "");
+  const bare = word.replace(/(?<![/*])\*{1,2}[.,:]?$/, "").replace(/(?:,|(?<!:):)$/, "");
   if (bare.endsWith("/...") || bare === ".") return bare;
   // In "ruff check .." and "./....", the last dot ends the sentence.
   return /^\.\.$|\/\.{4}$/.test(bare) ? bare.slice(0, -1) : bare.replace(/\.{1,3}$/, "");
@@ -43,7 +49,8 @@ function withoutPunctuation(word: string): string {
 
 function wordAt(text: string, start: number): Word | null {
   WORD.lastIndex = start;
-  const word = withoutPunctuation(WORD.exec(text)?.[0] ?? "");
+  // In "npm test/npm run lint", the slash parts two commands.
+  const word = withoutPunctuation(WORD.exec(text)?.[0] ?? "").replace(/^([\w:-]+)\/(?:p?npm|yarn)$/, "$1");
   const end = start + word.length;
   // The start of "réussit" is no word of its own.
   return word && !/[\u00c0-\u024f]/.test(text[end] ?? "") ? { text: word, end } : null;
@@ -67,6 +74,7 @@ function belongs(words: string[], word: string, rest: string, project: Project):
   if (word === "--") return true;
   if (FLAG.test(word) || CODE.test(word) || isAssignment(word) || /^\+(?:nightly|stable)$/.test(word)) return true;
   if (known.TARGET_RUNNERS.has(program) && /^(?:clean|all)$/.test(word) && args.length === 0) return true;
+  if (known.OWN_VALUE_FLAGS.get(program)?.test(last)) return true;
   if (isProse(word) || !/^[\w@:]/.test(word)) return false;
   if (known.TAKES_VALUE.test(last)) return true;
   if (last === "--") return ENDS_COMMAND.test(rest) || ENDS_CLAUSE.test(rest);
@@ -79,7 +87,8 @@ function belongs(words: string[], word: string, rest: string, project: Project):
   if (kindOf(words) === "incomplete" || words[0] === "cd") return words[0] !== "cd" || words.length === 1;
   if (known.FURTHER_SUBCOMMANDS.has(word) && /^(?:vitest|nextest|phpstan|deny)$/.test(last)) return true;
   if (last === "unittest" && word === "discover") return true;
-  if (known.SCRIPT_RUNNERS.has(program) && /^(?:turbo|nx)$/.test(program) && kindOfName(word) === "check") return true;
+  if (/^(?:turbo|nx)$/.test(program) && kindOfName(word) === "check") return true;
+  if (TAKES_FILTER.test(last) && ENDS_FILTER.test(rest) && /^[a-z]/.test(word) && !NO_FILTER.test(word)) return true;
   const isFolder = USUAL_FOLDERS.has(word) || (project.isFolder(word) && ENDS_CLAUSE.test(rest));
   return isFolder || (/^[a-z]/.test(word) && ENDS_COMMAND.test(rest));
 }
@@ -89,10 +98,19 @@ function startsCommand(word: string): boolean {
   return isProgram || word === "cd" || /^[A-Z][A-Z\d_]*=./.test(word) || SCRIPT_PATH.test(word);
 }
 
+/** In "make pytest pass", "make" is the verb, unless there is such a target and none of the tool's arguments follow. */
+function isMakeBeforeTool(text: string, { text: word, end }: Word, project: Project): boolean {
+  const tool = word === "make" && text[end] === " " ? wordAt(text, end + 1) : null;
+  if (!tool || !isDevelopmentTool(tool.text)) return false;
+  const next = text[tool.end] === " " ? (wordAt(text, tool.end + 1)?.text ?? "") : "";
+  const hasArguments = CODE.test(next) || (FLAG.test(next) && !next.startsWith("-j"));
+  return hasArguments || !isTarget(tool.text, project);
+}
+
 /** The end of the simple command at `start`, or null if none is there. */
 function endOfCommand(text: string, start: number, project: Project): number | null {
   const first = wordAt(text, start);
-  if (!first || !startsCommand(first.text)) return null;
+  if (!first || !startsCommand(first.text) || isMakeBeforeTool(text, first, project)) return null;
   const words = [first.text];
   const ends = [first.end];
   while (words.length < MOST_WORDS) {

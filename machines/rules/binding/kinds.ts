@@ -1,5 +1,6 @@
 // What one simple command is for, judged by its words alone.
 import * as known from "./programs.ts";
+import { hasRewritingShortFlag, hasRewritingWord } from "./rewriting.ts";
 
 export type Kind =
   /** It tests, lints, builds or checks types. */
@@ -43,6 +44,8 @@ export const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(wor
 /** Judges the name of a script, a target or a file: `test:unit`, `assembleDebug`, `run-checks.sh`. */
 export function kindOfName(name: string): Kind {
   const parts = name
+    // In `assembleDebug` it names a build variant, where in `test:debug` it starts a debugger.
+    .replace(/(?<=[a-z])Debug/g, "")
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
     .split(/[^a-z\d]+/)
@@ -103,8 +106,13 @@ function kindOfScript(program: string, args: string[]): Kind {
   const runs = /^(?:run|run-script|task)$/.test(operands[0] ?? "");
   const script = operands[runs ? 1 : 0];
   if (!script) return "incomplete";
+  // An unknown flag may take the script as its value, and `npm run` alone exits 0.
+  const flag = args[args.lastIndexOf(script) - 1] ?? "";
+  if (runs && /^--[^=]+$/.test(flag) && !known.RUN_SWITCH.test(flag)) return "incomplete";
   if (!runs && /^(?:ci|i)$/.test(script)) return "action";
   if (!runs && /^(?:ls|list|outdated|view|why)$/.test(script)) return "display";
+  // Only npm insists on `run` before a script's name.
+  if (!runs && program === "npm" && !/^(?:t|test|audit)$/.test(script)) return "action";
   return script === "t" ? "check" : kindOfName(script);
 }
 
@@ -132,6 +140,8 @@ export function kindOf(words: string[]): Kind {
   const operands = operandsOf(args);
   const [subcommand = ""] = operands;
 
+  if (!known.DISPLAYS.has(program) && (hasRewritingWord(words) || hasRewritingShortFlag(program, args)))
+    return "action";
   if (known.SETUP.has(first)) return "setup";
   if (known.DISPLAYS.has(program)) {
     if (known.ACTION_WORDS.has(subcommand) && program === "git") return "action";
@@ -145,8 +155,7 @@ export function kindOf(words: string[]): Kind {
   if (hasFlag(known.CHECKING_FLAGS.get(program))) return "check";
   if (known.CHECKERS.has(program)) {
     const watches = /^(?:tsc|vitest|mocha)$/.test(program) && args.includes("-w");
-    const updates = /^(?:jest|vitest)$/.test(program) && args.includes("-u");
-    return watches || updates || /^(?:watch|dev|install)$/.test(subcommand) ? "action" : "check";
+    return watches || /^(?:watch|dev|install)$/.test(subcommand) ? "action" : "check";
   }
   if (known.SCRIPT_RUNNERS.has(program)) return kindOfScript(program, args);
   if (known.TARGET_RUNNERS.has(program)) return kindOfTargets(program, args);

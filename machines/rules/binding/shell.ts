@@ -1,6 +1,7 @@
 // Splits a line of shell into the commands that can pass or fail on their own.
 import { type AndOr, type PipelineNode, parse, type Statement } from "unbash";
 import { type Kind, kindOf } from "./kinds.ts";
+import { hasRewritingWord } from "./rewriting.ts";
 
 export interface Step {
   /** As typed. */
@@ -12,6 +13,7 @@ export interface Step {
 
 /** Longer code is a program that is being shown, and the parser's work is bounded by leaving it alone. */
 const LONGEST_LINE = 2000;
+const MOST_PARENTHESES = 50;
 /** A blank for the reader to fill in. */
 const PLACEHOLDER = /<[\w -]{1,40}>|\bpath\/to\/|\s\.\.\.(?:\s|$)|…|\{\{/;
 
@@ -32,7 +34,8 @@ function stepsOfNode(node: PipelineNode | AndOr, source: string): Step[] {
   switch (node.type) {
     case "Command": {
       const words = node.name ? [node.name.value, ...node.args.map((word) => word.text)] : [];
-      return [{ text, kind: kindOf(words), words }];
+      const assignments = node.prefix.map(({ pos, end }) => source.slice(pos, end));
+      return [{ text, kind: hasRewritingWord(assignments) ? "action" : kindOf(words), words }];
     }
     case "Pipeline": {
       const steps = stepsIn(node.commands);
@@ -65,7 +68,7 @@ function stepsOfStatements(statements: readonly Statement[], source: string): St
 
 /** Empty unless `line` is valid shell that could be run as it stands. */
 export function stepsOf(line: string): Step[] {
-  if (line.length > LONGEST_LINE || PLACEHOLDER.test(line)) return [];
+  if (line.length > LONGEST_LINE || line.split("(").length > MOST_PARENTHESES || PLACEHOLDER.test(line)) return [];
   try {
     const script = parse(line);
     return script.errors?.length ? [] : stepsOfStatements(script.commands, line);
