@@ -85,7 +85,7 @@ function belongs(words: string[], word: string, rest: string, project: Project):
     return isFirst || isFurtherTarget(word, project) || (args.length === 0 && ENDS_COMMAND.test(rest));
   }
   if (kindOf(words) === "incomplete" || words[0] === "cd") return words[0] !== "cd" || words.length === 1;
-  if (known.FURTHER_SUBCOMMANDS.has(word) && /^(?:vitest|nextest|phpstan|deny)$/.test(last)) return true;
+  if (known.FURTHER_SUBCOMMANDS.has(word) && /^(?:vitest|nextest|phpstan|deny)$/.test(programOf(last))) return true;
   if (last === "unittest" && word === "discover") return true;
   if (/^(?:turbo|nx)$/.test(program) && kindOfName(word) === "check") return true;
   if (TAKES_FILTER.test(last) && ENDS_FILTER.test(rest) && /^[a-z]/.test(word) && !NO_FILTER.test(word)) return true;

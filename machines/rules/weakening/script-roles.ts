@@ -1,6 +1,6 @@
 // Which of the files around a check's scripts are part of the check, and which may be the work.
 
-import { asObject, parseObject } from "../check-scripts/json.ts";
+import { asObject, parseObject } from "../json.ts";
 import { languageOf } from "./languages.ts";
 
 const CHECKING = /check|test|spec|verif|valid|lint|smoke|e2e/i;
