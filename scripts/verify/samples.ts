@@ -1,13 +1,16 @@
+import type { Boundary } from "../../machines/compaction/chart.ts";
 import type { Decision } from "../../machines/decision.ts";
 import type { Failure, RestoreCause } from "../../machines/events.ts";
 import { type Check, type CheckRun, type Examination, newCheck, type Verdict } from "../../machines/goal/checks.ts";
 import { type GoalSpec, NO_GOAL, type Terms } from "../../machines/goal/context.ts";
-import type { ChartName, Unstamped } from "../../machines/world.ts";
+import { type ChartName, chartNames, charts, type Unstamped } from "../../machines/world.ts";
 
-// One event of each kind that reaches the charts from outside. Ids agree, so a result fits the request before it.
+// One event of each kind that reaches the charts from outside. Ids agree, so a result fits the job before it.
 
 /** The id of whatever is current. */
 export const ID = "current";
+/** The clock stands at 0 and events have no serial, so all of a chart's jobs get this id. */
+export const jobOf = (chart: string): string => `${chart}:0.0`;
 /** Every sample wait ends here, counted from an event at 0. */
 export const DEADLINE = 1000;
 
@@ -55,23 +58,28 @@ export function found(outcome: CheckRun["outcome"], more: Partial<Verdict> = {})
   };
 }
 
-const claim = (...facts: Parameters<typeof found>) => ({ type: "proof.done", ticket: ID, ...found(...facts) }) as const;
-const report = (status: Decision["status"]) =>
-  ({ type: "report", decision: DECISIONS[status], ticket: ID, alone: true }) as const;
+const claim = (...facts: Parameters<typeof found>) =>
+  ({ type: "proof.done", job: jobOf("goal"), ...found(...facts) }) as const;
+const midRun: Boundary = { goesOn: true, wantsHandoff: false, othersCompact: false, hasOlderPart: true };
+const boundary = (facts: Partial<Boundary>) =>
+  ({ type: "compaction.boundary", job: jobOf("compaction"), ...midRun, ...facts }) as const;
+const report = (status: Decision["status"]) => ({ type: "report", decision: DECISIONS[status], alone: true }) as const;
 const answer = (text: string) => ({ type: "run.settled", outcome: { how: "completed", text } }) as const;
 const restored = (cause: RestoreCause, autoResume = false, targetMissing = false) =>
   ({ type: "restored", cause, autoResume, targetMissing }) as const;
 
 /** By the chart that each concerns most, and then by what it stands for. */
-export const SAMPLES = {
+const WRITTEN = {
   run: {
     "Pi is ready": { type: "pi.ready" },
     "a run starts": { type: "run.started" },
-    "the run never starts": { type: "run.unstarted", failure: lasting },
+    "the run never starts": { type: "run.unstarted", job: jobOf("run"), failure: lasting },
     "a request starts": { type: "request.starting", canReport: true },
     "a request starts without the report tool": { type: "request.starting", canReport: false },
     "the user's message arrives": { type: "user.message", text: "Use integers." },
-    "tokens are spent": { type: "usage.spent", tokens: 1, cost: 0, answered: true },
+    "a queued message arrives after the abort": { type: "user.message", text: "Use integers.", late: true },
+    "tokens are spent": { type: "usage.spent", tokens: 1, cost: 1, answered: true },
+    "a failed request is billed": { type: "usage.spent", tokens: 1, cost: 1, answered: false },
     "a tool call ends": { type: "tool.done", name: "read", fingerprint: ID, ran: true, quick: true },
     "a dialog opens": { type: "dialog.opened", question: "Allow this?" },
     "the dialog closes": { type: "dialog.closed" },
@@ -110,31 +118,39 @@ export const SAMPLES = {
     "/goal done": { type: "goal.close" },
     "/goal clear": { type: "goal.clear" },
     "/goal check ends": { type: "goal.checked", id: ID, ...found("passed") },
-    "the checks have had their first run": { type: "goal.prepared", id: ID, checks: [CHECK], snapshot: null },
+    "the checks of a pause end": { type: "goal.rechecked", job: jobOf("goal"), ...found("passed") },
+    "the checks have had their first run": {
+      type: "goal.prepared",
+      job: jobOf("goal"),
+      checks: [CHECK],
+      snapshot: null,
+    },
     "the model adds a check": { type: "goal.checkAdded", id: ID, check: { ...CHECK, source: "model" } },
     "the proofs pass": claim("passed"),
     "the proofs pass on edited tests": claim("passed", { edited: ["cart.test.js"] }),
     "the proofs pass without a test": claim("passed", { weakened: [WEAKENING] }),
+    "the proofs pass with no edit": claim("passed", { sameFiles: true }),
     "the proofs fail": claim("failed", { sameFiles: true }),
     "a check times out": claim("timed-out"),
-    "the reviewer makes a request": { type: "review.requesting", ticket: ID },
-    "the review passes": { type: "review.done", ticket: ID, gaps: [] },
-    "the review finds a gap": { type: "review.done", ticket: ID, gaps: ["Tax is not rounded."] },
-    "the review fails": { type: "review.failed", ticket: ID, cause: "no-verdict", message: "no answer" },
-    "the deadline comes": { type: "timer.fired", until: DEADLINE },
+    "the reviewer makes a request": { type: "review.requesting", job: jobOf("goal") },
+    "the review passes": { type: "review.done", job: jobOf("goal"), gaps: [] },
+    "the review finds a gap": { type: "review.done", job: jobOf("goal"), gaps: ["Tax is not rounded."] },
+    "the review fails": { type: "review.failed", job: jobOf("goal"), cause: "no-verdict", message: "no answer" },
+    "the deadline comes": { type: "timer.fired", job: jobOf("goal") },
   },
   burst: {
     "/go-on-mode on": { type: "burst.start", id: ID, limit: 15 },
     "/go-on-mode off": { type: "burst.stop" },
+    "the burst's deadline comes": { type: "timer.fired", job: jobOf("burst") },
   },
   compaction: {
-    "the context is full": { type: "context.measured", full: true },
-    "the context has room": { type: "context.measured", full: false },
-    "the boundary allows a summary": { type: "compaction.boundary", action: "summarize" },
-    "the boundary calls for a handoff": { type: "compaction.boundary", action: "hand-off" },
-    "the boundary is skipped": { type: "compaction.boundary", action: "skip" },
-    "our summary is written": { type: "summary.ended", how: "compacted" },
-    "our summary fails": { type: "summary.ended", how: "failed" },
+    "the context is full": { type: "context.measured", filled: 1 },
+    "the context has room": { type: "context.measured", filled: 0.5 },
+    "the boundary allows a summary": boundary({}),
+    "the boundary calls for a handoff": boundary({ wantsHandoff: true }),
+    "the boundary is skipped": boundary({ goesOn: false }),
+    "our summary is written": { type: "summary.ended", job: jobOf("compaction"), how: "compacted" },
+    "our summary fails": { type: "summary.ended", job: jobOf("compaction"), how: "failed" },
     "Pi starts to compact": { type: "compaction.started" },
     "Pi has compacted": { type: "compaction.ended", how: "compacted" },
     "Pi's compaction fails": { type: "compaction.ended", how: "failed" },
@@ -142,26 +158,31 @@ export const SAMPLES = {
   },
   handoff: {
     "/handoff": { type: "handoff.start", focus: "", by: "user" },
-    "the document is drafted": { type: "handoff.drafted", document: "# Handoff", basis: ID },
-    "the user approves the document": { type: "handoff.approved", document: "# Handoff", paused: false },
+    "the document is drafted": { type: "handoff.drafted", job: jobOf("handoff"), document: "# Handoff", basis: ID },
+    "the user approves the document": {
+      type: "handoff.approved",
+      job: jobOf("handoff"),
+      document: "# Handoff",
+      paused: false,
+    },
     "the user cancels the handoff": { type: "handoff.cancelled" },
-    "the handoff fails": { type: "handoff.failed", message: "The summary was blank." },
+    "the handoff fails": { type: "handoff.failed", job: jobOf("handoff"), message: "The summary was blank." },
     "the old session closes": { type: "handoff.opened", target: "next.jsonl" },
     "the new session is ready": { type: "handoff.arrived" },
     "the new session lacks the model": { type: "handoff.abandoned", message: "No such model.", carryOn: false },
   },
   plan: {
-    "/plan": { type: "plan.enter", task: "Plan the cart", lent: ["grep"] },
+    "/plan": { type: "plan.enter", task: "Plan the cart", switchedTools: ["grep"] },
     "/plan off": { type: "plan.leave" },
-    "a plan is proposed": { type: "plan.proposed", ticket: ID, draft },
-    "the user declines the plan": { type: "plan.declined", ticket: ID, draft, feedback: "Shorter." },
-    "the user approves the plan": { type: "plan.approved", ticket: ID, draft, choice: "goal" },
-    "the plan is saved to implement": { type: "plan.saved", ticket: ID, choice: "implement", spec: null },
-    "the plan is saved as a goal": { type: "plan.saved", ticket: ID, choice: "goal", spec },
-    "the plan is saved for a fresh session": { type: "plan.saved", ticket: ID, choice: "fresh", spec },
-    "the plan is saved only": { type: "plan.saved", ticket: ID, choice: "save", spec: null },
-    "the plan's path is taken": { type: "plan.proposed", ticket: ID, draft },
-    "the plan is not saved": { type: "plan.failed", ticket: ID },
+    "a plan is proposed": { type: "plan.proposed", draft },
+    "the user declines the plan": { type: "plan.declined", job: jobOf("plan"), draft, feedback: "Shorter." },
+    "the user approves the plan": { type: "plan.approved", job: jobOf("plan"), draft, choice: "goal" },
+    "the plan is saved to implement": { type: "plan.saved", job: jobOf("plan"), choice: "implement", spec: null },
+    "the plan is saved as a goal": { type: "plan.saved", job: jobOf("plan"), choice: "goal", spec },
+    "the plan is saved for a fresh session": { type: "plan.saved", job: jobOf("plan"), choice: "fresh", spec },
+    "the plan is saved only": { type: "plan.saved", job: jobOf("plan"), choice: "save", spec: null },
+    "the plan's path is taken": { type: "plan.moved", job: jobOf("plan"), draft },
+    "the plan is not saved": { type: "plan.failed", job: jobOf("plan") },
   },
   aside: {
     "the user promotes an answer": { type: "aside.promote", id: ID, title: "Rounding", text: "Round half even." },
@@ -175,15 +196,31 @@ export const SAMPLES = {
     "/semantic off": { type: "semantic.leave" },
     "an intent is answered": { type: "semantic.answered", observations: { o1: "cart.ts was read" } },
     "an intent is malformed": { type: "semantic.malformed" },
-    "the model asks for the check": { type: "semantic.verify", ticket: ID },
-    "the model proposes a patch": { type: "semantic.proposed", ticket: ID, summary: "Round", diff: "-19\n+19.99" },
-    "the user approves the patch": { type: "semantic.approved", ticket: ID },
-    "the patch is applied": { type: "semantic.applied", ticket: ID },
-    "the project's check ends": { type: "semantic.checked", ticket: ID, passed: true },
-    "the call is refused": { type: "semantic.refused", ticket: ID, reason: "declined" },
+    "the model asks for the check": { type: "semantic.verify" },
+    "the model proposes a patch": { type: "semantic.proposed", summary: "Round", diff: "-19\n+19.99" },
+    "the user approves the patch": { type: "semantic.approved", job: jobOf("semantic") },
+    "the patch is applied": { type: "semantic.applied", job: jobOf("semantic") },
+    "the project's check ends": { type: "semantic.checked", job: jobOf("semantic"), passed: true },
+    "the call is refused": { type: "semantic.refused", job: jobOf("semantic"), reason: "declined" },
   },
-} as const satisfies Record<ChartName, Record<string, Unstamped>>;
+} as const satisfies Partial<Record<ChartName, Record<string, Unstamped>>>;
 
-export type SampleName = { [Name in ChartName]: keyof (typeof SAMPLES)[Name] }[ChartName];
+type Written = typeof WRITTEN;
+export type SampleName = { [Name in keyof Written]: keyof Written[Name] }[keyof Written];
+
+/** For a workflow with no samples above: each event named `<workflow>.…`, with no payload. */
+function bareEvents(chart: ChartName): Record<string, Unstamped> {
+  const own = (charts[chart].events as string[]).filter((type) => type.startsWith(`${chart}.`));
+  return Object.fromEntries(own.map((type) => [type, { type } as Unstamped]));
+}
+
+export const SAMPLES = Object.fromEntries(
+  chartNames.map((chart) => [chart, WRITTEN[chart as keyof Written] ?? bareEvents(chart)]),
+) as Record<ChartName, Record<string, Unstamped>>;
+
+/** Nothing says when these can happen, so the search takes them for commands of the user's. */
+export const BARE_EVENTS = chartNames
+  .filter((chart) => !(chart in WRITTEN))
+  .flatMap((chart) => Object.keys(SAMPLES[chart])) as SampleName[];
 
 export const sample: Record<SampleName, Unstamped> = Object.assign({}, ...Object.values(SAMPLES));
