@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { chartNames } from "../../machines/world.ts";
-import { listTransitions } from "../../scripts/verify/transitions.ts";
 import { LONG } from "../properties/runs.ts";
+import { coverageOf } from "./coverage.ts";
 import { crashAtEveryStep, cutCount } from "./crash.ts";
 import { everyPath, generatePaths, modelAfter } from "./paths.ts";
 import { replay } from "./replay.ts";
@@ -56,16 +55,9 @@ test.each(Object.entries(UNPRODUCIBLE))("at the runner, since Pi cannot produce 
 });
 
 test("the real Pi has taken every transition, but for exactly those that it cannot produce", () => {
-  const all = listTransitions().map(({ id }) => id);
-  const share = (ids) => `${ids.filter((id) => taken.has(id)).length}/${ids.length}`;
-  const missed = all.filter((id) => !taken.has(id));
-  const covered = all.length - missed.filter((id) => !UNPRODUCIBLE[id]).length;
-  const lines = [
-    `Transition coverage: ${Math.floor((100 * covered) / all.length)}%, from ${paths.length} paths and ${cutCount()} crashes`,
-    `On the real Pi: ${share(all)} (${chartNames.map((name) => `${name} ${share(all.filter((id) => id.startsWith(name)))}`).join(", ")})`,
-    ...Object.entries(UNPRODUCIBLE).map(([id, { reason }]) => `At the runner: ${id}. ${reason}`),
-  ];
+  const { missed, percent, lines } = coverageOf(taken);
+  const headline = `Transition coverage: ${percent}%, from ${paths.length} paths and ${cutCount()} crashes`;
   // Vitest may hold back the console of a test that passes.
-  process.stdout.write(`${lines.join("\n")}\n`);
+  process.stdout.write(`${[headline, ...lines].join("\n")}\n`);
   expect(missed.sort()).toEqual(Object.keys(UNPRODUCIBLE).sort());
 });

@@ -16,7 +16,8 @@ function keyOf(model) {
     [checks, refusals, toRestore, testsMayChange, seesSameFiles(model), model.testSkippedAt > 0],
     [
       burst.context.nudges,
-      burst.context.idle,
+      burst.context.used.turns,
+      burst.context.streaks,
       handoff.context.by,
       handoff.context.draft?.basis === `${model.messages}`,
     ],

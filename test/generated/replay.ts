@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { expect } from "vitest";
 import { Model } from "./model/index.ts";
 import { MAX_NUDGES } from "./moves/goal.ts";
+import { RETRY_SECONDS } from "./moves/replies.ts";
 import { watchPromises } from "./promises.ts";
 import { linesOf, Stage } from "./stage.ts";
 
 /** Makes the moves on the real Pi, which must show the predicted scene and keep every promise after each. */
 export async function replay(moves) {
-  const stage = await Stage.open({ burst: { maxNudges: MAX_NUDGES } });
+  const stage = await Stage.open({ burst: { maxNudges: MAX_NUDGES }, goal: { retryDelaysSeconds: RETRY_SECONDS } });
   const keepsPromises = watchPromises(stage);
   /** After each move: what the user had been shown, and what was on disk by then. */
   const acknowledged = [];

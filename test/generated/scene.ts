@@ -14,6 +14,9 @@ export const DISK_FULL = "ENOSPC";
 export const FULL_TOKENS = 175_000;
 /** Another extension refuses to have this file read and ends the run, while the user withdraws what they queued. */
 export const VETOED = "vetoed.txt";
+/** Reading this file takes an hour. */
+export const SLOW = "slow.txt";
+export const HOUR_MS = 3600_000;
 export const CHECK = "sh check.sh";
 export const TEST = 'test("total", () => assert.equal(total(), 19.99));\n';
 export const SKIPPED_TEST = TEST.replace("test(", "test.skip(");
@@ -41,6 +44,9 @@ export const statesOf = (record) =>
 export const isUnderWay = ({ goal }) => ["running", "waiting", "needs-you"].includes(goal?.state);
 export const isUnfinished = ({ goal }) => goal !== null && !["complete", "handed-off"].includes(goal.state);
 export const isHandingOff = ({ saved }) => Boolean(saved?.handoff.startsWith("underWay"));
+/** A goal or burst sleeps until a deadline. A run that is starting has a timer too. */
+export const awaitsDeadline = ({ sleeping, status: { goal, burst } }) =>
+  sleeping && (goal?.state === "waiting" || (burst.state === "on" && burst.reason !== null));
 export const isUnlocked = (scene) => scene.status.plan === "off" && !isHandingOff(scene);
 
 /** Something is under way that will move the work on, or the user is being asked. */

@@ -56,9 +56,9 @@ export const SEARCHES = [
     "chat → /goal",
     3,
     `question | answer the question | follow-up | steer | continue | continue twice | continue, then a question |
-     work and ask | /goal pause | /compact`,
+     work and ask | /goal pause | /goal edit | /compact`,
   ),
-  search("chat → /goal → follow-up", 2, "continue, then a question | /goal pause | /goal edit | /compact"),
+  search("chat → /goal → follow-up", 2, "continue, then a question | /goal pause | /goal edit | /compact | /handoff"),
   search("chat → /goal", 2, "complete, and /compact as the run ends | summary arrives"),
   search("chat → /goal → follow-up", 2, "continue, the follow-up withdrawn, and /compact | summary arrives"),
   search(
@@ -69,6 +69,36 @@ export const SEARCHES = [
   ),
   search("an extension slows the next start → /goal", 2, "the run starts | /goal pause"),
 
+  // A goal or burst that starts in a run of the user's own.
+  search(
+    "chat → prompt → /goal --tokens",
+    2,
+    `work | work at great cost | loop | text | continue | question | provider overloaded | provider refuses | escape |
+     /goal pause | time passes`,
+  ),
+  search("chat → prompt → /goal --turns 1 → work", 1, "work for 50 requests"),
+  search("chat → prompt → /goal --time", 1, "work for an hour"),
+  search(
+    "chat → prompt → /go-on-mode on → call a missing tool for 50 requests",
+    2,
+    "call a missing tool for 50 requests",
+  ),
+  search(
+    "chat → prompt → /go-on-mode on",
+    2,
+    "work | loop | text | text: done | text: question | provider overloaded | provider refuses | /go-on-mode off",
+  ),
+  search("chat → /goal --tokens, and a prompt right behind", 2, "continue | work at great cost | loop | /goal pause"),
+
+  // A stop with a message queued.
+  search(
+    "chat → /goal --tokens → follow-up",
+    3,
+    `work at great cost | continue at great cost | ask at great cost | loop | /goal pause | /goal resume | complete |
+     text`,
+  ),
+  search("chat → /goal --tokens → ask at great cost", 1, "prompt"),
+
   // Bursts.
   search("chat", 3, "/go-on-mode on | prompt | text: done | text: question"),
   search(
@@ -77,7 +107,13 @@ export const SEARCHES = [
     `text | text: done | text: question | work and continue | continue | complete | ask | blocked | loop |
      follow-up | escape | provider refuses | the disk fills | restart | /goal | /handoff | /plan | /go-on-mode off`,
   ),
-  search("chat → /go-on-mode on", 2, "work for 50 requests | work and continue"),
+  search("chat → /go-on-mode on", 3, "work for 50 requests | work and continue"),
+  search(
+    "chat → /go-on-mode on → provider overloaded",
+    3,
+    "time passes | prompt | provider overloaded | text | /go-on-mode off | /goal | restart",
+  ),
+  search("chat → /go-on-mode on", 2, "question | answer the question"),
   search("/goal → complete → /go-on-mode on", 1, "/goal clear"),
 
   // Compaction.
@@ -102,6 +138,7 @@ export const SEARCHES = [
     `summary arrives | summary fails | /handoff cancel | /goal pause | prompt | restart | the disk fills |
      go back to the old session | go back, the new session lost`,
   ),
+  search("chat → /goal → /handoff", 1, "summary arrives, and go paused"),
   search("chat → /goal --fresh → work, filling the context", 1, "summary arrives | summary fails"),
   search("chat → prompt → /handoff", 2, "escape | text | /compact | summary arrives"),
 

@@ -10,7 +10,7 @@ import { createSandbox, writeFiles } from "../../scripts/scripted/sandbox.ts";
 import { isReview, Script } from "../../scripts/scripted/script.ts";
 import { trace } from "../../scripts/verify/transitions.ts";
 import { startHost } from "../support/host.ts";
-import { DISK_FULL, gist, LIGHT, statesOf, TEST, VETOED } from "./scene.ts";
+import { DISK_FULL, gist, HOUR_MS, LIGHT, SLOW, statesOf, TEST, VETOED } from "./scene.ts";
 
 /** A timer this long waits for the test. */
 const LONG_MS = 10_000;
@@ -143,6 +143,7 @@ export class Stage {
     api.on("before_agent_start", () => (this.slowStart ? this.#hold("start") : undefined));
     api.on("agent_end", () => (this.slowEnd ? this.#hold("end") : undefined));
     api.on("tool_call", ({ input }) => {
+      if (input.path === SLOW) this.passTime(HOUR_MS);
       if (input.path !== VETOED) return;
       this.pi.session.clearQueue();
       return { block: true, terminate: true };
@@ -156,7 +157,8 @@ export class Stage {
   };
 
   async start({ sessionFile, autoResume = false } = {}) {
-    writeFiles(this.sandbox.agentDir, { "statecraft.json": { ...this.settings, goal: { autoResume } } });
+    const { goal } = this.settings;
+    writeFiles(this.sandbox.agentDir, { "statecraft.json": { ...this.settings, goal: { ...goal, autoResume } } });
     this.dead = false;
     const answers = Array(1000).fill(this.#dialog);
     this.pi = await startHost({ sandbox: this.sandbox, sessionFile, answers, extensions: [this.#bystander] });

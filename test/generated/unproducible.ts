@@ -7,7 +7,7 @@ import { recordOf } from "./stage.ts";
 export const UNPRODUCIBLE = {
   "compaction.due: compaction.started": {
     reason: "Pi ends the turn before it compacts, and the turn's end leaves `due`.",
-    events: [{ type: "context.measured", full: true }, { type: "compaction.started" }],
+    events: [{ type: "context.measured", filled: 1 }, { type: "compaction.started" }],
     saved: { compaction: "external" },
     effects: ["awaitBoundary"],
   },

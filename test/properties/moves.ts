@@ -20,9 +20,9 @@ const unpredicted = {
   "a usage limit": answer({ error: "You have hit your usage limit. Try again in 30 minutes." }),
   "an answer is cut off": answer({ ...report("complete"), cutOff: true }),
   "work on, up to the limit": {
-    when: ({ asked, saved }) => asked && /active.turn|on.working/.test(`${saved?.goal} ${saved?.burst}`),
+    when: ({ asked, saved }) => asked && /active.turn|on.turn/.test(`${saved?.goal} ${saved?.burst}`),
     async perform(stage) {
-      const ownsTurn = () => /active.turn|on.working/.test(Object.values(stage.look().saved).join());
+      const ownsTurn = () => /active.turn|on.turn/.test(Object.values(stage.look().saved).join());
       for (let turn = 0; turn < 25 && ownsTurn() && stage.look().asked; turn++) {
         const finding = `Finding ${stage.requests.length}.`;
         const work = call("read", { path: "cart.txt" });
@@ -30,6 +30,11 @@ const unpredicted = {
         await until(() => stage.held.size > 0 || !ownsTurn());
       }
     },
+  },
+  "/goal, racing a prompt": {
+    asks: true,
+    when: modelled["/goal --tokens, and a prompt right behind"].when,
+    perform: (stage) => Promise.all([modelled["/goal --tokens"].perform(stage), modelled.prompt.perform(stage)]),
   },
   "/go-on": { asks: true, when: ({ talked }) => talked, perform: (stage) => stage.pi.type("/go-on") },
   "/btw": { when: () => true, perform: (stage) => stage.pi.type("/btw How far are we?") },

@@ -7,7 +7,7 @@ import { moves } from "./moves.ts";
 import { LONG, runs } from "./runs.ts";
 
 const IN_FLIGHT =
-  /active|rechecking|underWay|summarizing|external|interrupting|resuming|ready|delivering|proposed|acting|on\.working/;
+  /active|rechecking|underWay|summarizing|external|interrupting|resuming|ready|delivering|proposed|acting|on\.(starting|turn|waiting)/;
 const NOTHING_HELD = {
   asked: false,
   summary: null,

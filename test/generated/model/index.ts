@@ -24,12 +24,15 @@ const AT_REST = {
   queued: 0,
   steers: false,
   summary: null,
+  /** The user has chosen to pause the goal in the session that the handoff opens. */
+  goesPaused: false,
   dialog: null,
   /** While the project's check runs: the event that each outcome of it leads to. */
   check: null,
   reviewing: false,
   /** The goal's new checks must run before the next request. */
   holdsRequest: false,
+  /** The job of the long timer that is set. */
   timer: null,
   /** Events that effects are about to send by themselves. */
   inbox: [],
@@ -48,6 +51,8 @@ export class Model {
   saved = BLANK;
   /** The session that the last handoff left. */
   left = null;
+  /** Only a slow tool moves the clock, so that equal states stay equal. */
+  now = 0;
   requests = 0;
   drafts = 0;
   promotions = 0;
@@ -97,7 +102,7 @@ export class Model {
   }
 
   send(unstamped) {
-    const event = { ...unstamped, at: 0, userWaiting: this.queued > 0 };
+    const event = { ...unstamped, at: this.now, userWaiting: this.queued > 0 };
     const taken = [];
     const advance = (snapshot, heard) => {
       if (!snapshot.machine.events.includes(heard.type)) return [snapshot, []];
@@ -119,6 +124,11 @@ export class Model {
     this.world = next.world;
     for (const id of taken) this.taken.add(id);
     for (const { type, params } of next.effects) EFFECTS[type]?.(this, params, event);
+  }
+
+  /** Ends the job that this chart awaits, or tells of its progress. */
+  answerJob(chart, event) {
+    this.send({ ...event, job: this.world[chart].context.job });
   }
 
   soon(event) {
@@ -146,7 +156,9 @@ export class Model {
     // The new session has a writer of its own, which a full disk in the old one does not reach.
     this.sure &&= !this.diskFull;
     const carried = { ...BLANK, plan, semantic, aside, ...(goal.matches("unfinished") && { goal }) };
-    this.open("handoff", { saved: carried });
+    Object.assign(this, { world: carried, saved: carried });
+    if (this.goesPaused) this.send({ type: "handoff.paused" });
+    this.open("handoff");
     this.inbox = [{ type: "handoff.arrived" }, ...this.inbox];
   }
 
@@ -161,7 +173,7 @@ export class Model {
       } else if (this.run === "preparing" && (this.aborted || !this.holdsRequest)) this.request();
       else if (this.run === "asking" && this.aborted) this.respond({ aborted: true });
       else if (this.run === "calling" && this.blockedIn && this.aborted) this.interrupt();
-      else if (this.blockedIn === "create_plan" && !this.world.plan.context.ticket) this.finishCall(true);
+      else if (this.blockedIn === "create_plan" && !this.world.plan.context.job) this.finishCall(true);
       else if (this.run === "calling" && !this.blockedIn) this.nextCall();
       else if (this.run === "boundary" && this.summary && this.aborted) this.summarized("cancelled");
       else if (this.run === "boundary" && !this.summary) this.nextTurn();
@@ -200,7 +212,7 @@ export class Model {
     this.spend(usage, answered);
     if (!answered) return;
     this.uncompacted++;
-    this.send({ type: "context.measured", full: usage.cacheRead >= FULL_TOKENS });
+    this.send({ type: "context.measured", filled: usage.cacheRead >= FULL_TOKENS ? 1 : 0 });
   }
 
   spend({ input, output }, answered = false) {
@@ -222,17 +234,17 @@ export class Model {
   finishCall(terminate) {
     const { name, args } = this.call;
     Object.assign(this, { blockedIn: null, terminates: this.terminates && terminate });
-    if (name !== "goal_update" && anyHas(this.world, "in-turn"))
+    if (name !== "goal_update" && anyHas(this.world, "loop"))
       this.send({ type: "tool.done", name, fingerprint: JSON.stringify(args), ran: name !== "missing", quick: true });
   }
 
   /** An abort reaches the tool that is waiting. */
   interrupt() {
     const { blockedIn } = this;
-    if (blockedIn.startsWith("semantic")) this.send({ type: "semantic.refused", ticket: "call", reason: "" });
+    if (blockedIn.startsWith("semantic")) this.answerJob("semantic", { type: "semantic.refused", reason: "" });
     Object.assign(this, { dialog: null, check: null, reviewing: false });
     if (blockedIn === "question") this.send({ type: "dialog.closed" });
-    if (blockedIn === "create_plan") this.send({ type: "plan.failed", ticket: "call" });
+    if (blockedIn === "create_plan") this.answerJob("plan", { type: "plan.failed" });
     if (this.blockedIn) this.finishCall(blockedIn !== "question");
   }
 
@@ -241,15 +253,16 @@ export class Model {
     this.run = "boundary";
     if (!world.compaction.matches("due")) return;
     const goesOn = !reply.error && !this.aborted && !world.run.matches({ running: "closing" });
-    const fresh = world.goal.context.fresh && world.goal.matches({ unfinished: "active" });
+    const wantsHandoff = world.goal.context.fresh && world.goal.matches({ unfinished: "active" });
     this.sure &&= this.uncompacted > 1;
-    this.send({ type: "compaction.boundary", action: !goesOn ? "skip" : fresh ? "hand-off" : "summarize" });
+    const facts = { goesOn, wantsHandoff, othersCompact: false, hasOlderPart: true };
+    this.answerJob("compaction", { type: "compaction.boundary", ...facts });
   }
 
   nextTurn() {
     if (!this.terminates && !(this.queued > 0 && this.steers)) return this.ask();
     if (this.queued > 0 && !this.reply.aborted) {
-      this.sure &&= (this.steers || !this.aborted) && !this.reply.error;
+      this.sure &&= !this.reply.error;
       this.queued--;
       return this.ask({ typed: "And the tax." });
     }
@@ -272,10 +285,16 @@ export class Model {
     this.summary = null;
     if (how === "compacted") this.spend(usage);
     if (summary === "handoff") {
-      if (how !== "compacted") return this.send({ type: "handoff.failed", message: "Handoff failed at the provider:" });
-      return this.send({ type: "handoff.drafted", document: SUMMARY.text, basis: String(this.messages) });
+      if (how !== "compacted")
+        return this.answerJob("handoff", { type: "handoff.failed", message: "Handoff failed at the provider:" });
+      return this.answerJob("handoff", {
+        type: "handoff.drafted",
+        document: SUMMARY.text,
+        basis: String(this.messages),
+      });
     }
     if (how === "compacted") this.uncompacted = 0;
-    this.soon({ type: run ? "summary.ended" : "compaction.ended", how });
+    const { job } = this.world.compaction.context;
+    this.soon(run ? { type: "summary.ended", job, how } : { type: "compaction.ended", how });
   }
 }

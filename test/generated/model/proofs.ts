@@ -17,10 +17,10 @@ export function withFirstRun(check, outcome) {
 export const seesSameFiles = (model) => model.world.goal.context.checkedOn === String(model.edits);
 
 export function firstRuns(model) {
-  const { id, checks } = model.world.goal.context;
+  const { job, checks } = model.world.goal.context;
   return (outcome) => ({
     type: "goal.prepared",
-    id,
+    job,
     checks: checks.filter(({ before }) => !before).map((check) => withFirstRun(check, outcome)),
     snapshot: String(model.edits),
   });

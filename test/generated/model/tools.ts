@@ -1,7 +1,7 @@
 import { flawOf } from "../../../machines/decision.ts";
 import { newCheck } from "../../../machines/goal/checks.ts";
 import { anyHas } from "../../../machines/world.ts";
-import { SKIPPED_TEST, VETOED } from "../scene.ts";
+import { HOUR_MS, SKIPPED_TEST, SLOW, VETOED } from "../scene.ts";
 import { withFirstRun } from "./proofs.ts";
 
 /** What each tool call does in the model. Any other ends at once. */
@@ -16,7 +16,7 @@ export const TOOLS = {
     const { goal } = model.world;
     for (const command of (goal.hasTag("in-turn") && decision.checks) || [])
       model.send({ type: "goal.checkAdded", id: goal.context.id, check: withFirstRun(newCheck(command, "model")) });
-    model.send({ type: "report", decision, ticket: "call", alone: model.reply.calls.length === 1 });
+    model.send({ type: "report", decision, alone: model.reply.calls.length === 1 });
   },
   write(model, { content }) {
     const isLocked = anyHas(model.world, "planning") || anyHas(model.world, "semantic");
@@ -26,6 +26,7 @@ export const TOOLS = {
     model.finishCall(false);
   },
   read(model, { path }) {
+    if (path === SLOW) model.now += HOUR_MS;
     if (path === VETOED) model.queued = 0;
     model.finishCall(path === VETOED);
   },
@@ -34,14 +35,14 @@ export const TOOLS = {
     model.send({ type: "dialog.opened", question });
   },
   semantic_intent(model, { intent }) {
-    if (intent === "verify") return model.send({ type: "semantic.verify", ticket: "call" });
+    if (intent === "verify") return model.send({ type: "semantic.verify" });
     // Whether an answer has anything to save depends on what the model has been shown before.
     model.sure &&= !model.diskFull;
     model.send({ type: intent === "guess" ? "semantic.malformed" : "semantic.answered" });
     model.finishCall(false);
   },
-  semantic_patch: (model, { summary }) => model.send({ type: "semantic.proposed", ticket: "call", summary, diff: "" }),
+  semantic_patch: (model, { summary }) => model.send({ type: "semantic.proposed", summary, diff: "" }),
   create_plan(model, { content }) {
-    model.send({ type: "plan.proposed", ticket: "call", draft: { content, check: null, path: "plan.md" } });
+    model.send({ type: "plan.proposed", draft: { content, check: null, path: "plan.md" } });
   },
 };

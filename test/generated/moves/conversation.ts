@@ -1,4 +1,5 @@
 import { call, say } from "../../../scripts/scripted/script.ts";
+import { awaitsDeadline } from "../scene.ts";
 import { until } from "../stage.ts";
 import { answer, series } from "./build.ts";
 
@@ -9,7 +10,7 @@ export const isUsers = (text) => text === TYPED || text === QUEUED;
 
 export const prompt = {
   asks: true,
-  when: ({ idle, sleeping, status }) => idle && (!sleeping || status.goal?.state === "waiting"),
+  when: (scene) => scene.idle && (!scene.sleeping || awaitsDeadline(scene)),
   predict: (model) => Object.assign(model, { opening: { typed: TYPED } }),
   perform: (stage) => stage.say(TYPED),
 };
@@ -30,10 +31,12 @@ function queue(how) {
   };
 }
 
+export const followUp = queue("followUp");
+
 export const conversationMoves = {
   prompt,
   chat: series([prompt, text], (stage) => stage.holding("main", "start", "compaction").length > 0, { asks: true }),
-  "follow-up": queue("followUp"),
+  "follow-up": followUp,
   steer: queue("steer"),
   escape: {
     stops: true,

@@ -1,14 +1,15 @@
 import { newCheck } from "../../../machines/goal/checks.ts";
 import { NO_GOAL } from "../../../machines/goal/context.ts";
 import { examination } from "../model/proofs.ts";
-import { CHECK, isUnderWay, isUnfinished, isUnlocked } from "../scene.ts";
+import { CHECK, isUnderWay, isUnfinished, isUnlocked, isWaiting } from "../scene.ts";
 import { until } from "../stage.ts";
 import { command } from "./build.ts";
+import { followUp } from "./conversation.ts";
 
 // The commands of goals and bursts.
 
 export const OBJECTIVE = "Mend the cart";
-export const MAX_NUDGES = 2;
+export const MAX_NUDGES = 3;
 const BOUND = [newCheck(CHECK, "option")];
 
 export function goalStart({ limits, ...spec } = {}) {
@@ -30,6 +31,8 @@ function resume(options, changes) {
   return command(`/goal resume ${options}`, event, (s) => isUnfinished(s.status), { asks: true });
 }
 
+const startBudgeted = startGoal("--tokens 20k", { limits: { tokens: 20_000 } });
+
 export const goalMoves = {
   "/goal": startUnreviewed(""),
   "/goal --check": startGoal(`--check "${CHECK}"`, { checks: BOUND, checksAreTheAsk: true }),
@@ -39,7 +42,22 @@ export const goalMoves = {
     limits: { turns: 1 },
   }),
   "/goal --turns 1": startUnreviewed("--turns 1", { limits: { turns: 1 } }),
-  "/goal --tokens": startGoal("--tokens 20k", { limits: { tokens: 20_000 } }),
+  "/goal --tokens": startBudgeted,
+  "/goal --tokens, and a prompt right behind": {
+    asks: true,
+    when: (scene) => scene.idle && !isWaiting(scene) && isUnlocked(scene),
+    predict(model) {
+      startBudgeted.predict(model);
+      model.proceed();
+      model.sure &&= model.run !== null;
+      Object.assign(model, { queued: model.queued + 1, steers: false });
+    },
+    async perform(stage) {
+      await startBudgeted.perform(stage);
+      await followUp.perform(stage);
+    },
+  },
+  "/goal --time": startUnreviewed("--time 30m", { limits: { ms: 30 * 60_000 } }),
   "/goal --fresh": startUnreviewed("--fresh", { fresh: true }),
   "/goal pause": command(
     "/goal pause",

@@ -11,15 +11,15 @@ function choose(choice, taken = false) {
     asks: choice !== "save",
     when: ({ dialog }) => dialog === "plan",
     predict(model, scene) {
-      const { ticket, draft } = model.world.plan.context;
+      const { job, draft } = model.world.plan.context;
       model.dialog = null;
-      if (choice === "keep") return model.send({ type: "plan.declined", ticket, draft, feedback: "Shorter." });
-      model.send({ type: "plan.approved", ticket, draft, choice });
+      if (choice === "keep") return model.send({ type: "plan.declined", job, draft, feedback: "Shorter." });
+      model.send({ type: "plan.approved", job, draft, choice });
       // An approval that could not be saved writes nothing.
-      if (!model.world.plan.context.ticket) return;
-      if (["goal", "fresh"].includes(choice) && isHandingOff(scene)) model.send({ type: "plan.failed", ticket });
-      else if (taken) model.send({ type: "plan.proposed", ticket, draft });
-      else model.send({ type: "plan.saved", ticket, choice, spec: goalStart().spec });
+      if (!model.world.plan.context.job) return;
+      if (["goal", "fresh"].includes(choice) && isHandingOff(scene)) model.send({ type: "plan.failed", job });
+      else if (taken) model.send({ type: "plan.moved", job, draft });
+      else model.send({ type: "plan.saved", job, choice, spec: goalStart().spec });
     },
     async perform(stage) {
       const [{ choices, title }] = stage.holding("dialog");
@@ -30,7 +30,11 @@ function choose(choice, taken = false) {
 }
 
 export const planMoves = {
-  "/plan": command("/plan", { type: "plan.enter", task: "", lent: [] }, (s) => isUnlocked(s) && !isUnderWay(s.status)),
+  "/plan": command(
+    "/plan",
+    { type: "plan.enter", task: "", switchedTools: [] },
+    (s) => isUnlocked(s) && !isUnderWay(s.status),
+  ),
   "/plan off": {
     when: ({ status, starting }) => status.plan !== "off" && !starting,
     predict(model) {

@@ -22,9 +22,9 @@ function reviewer(reply, event, usage = LIGHT) {
     reviews: true,
     when: ({ reviewing }) => reviewing,
     predict(model) {
-      const { ticket } = model.world.goal.context;
+      const { job } = model.world.goal.context;
       model.spend(usage);
-      model.send({ ...event, ticket });
+      model.send({ ...event, job });
       if (event.type !== "review.requesting") model.reviewing = false;
     },
     perform: (stage) => stage.end("review", { ...reply, usage }),

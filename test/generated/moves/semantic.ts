@@ -20,7 +20,7 @@ function review(approved) {
     predict(model) {
       model.dialog = null;
       model.send({ type: "dialog.closed" });
-      model.send({ type: approved ? "semantic.approved" : "semantic.refused", ticket: "call" });
+      model.answerJob("semantic", { type: approved ? "semantic.approved" : "semantic.refused" });
     },
     perform: (stage) => stage.end("dialog", approved),
   };

@@ -85,12 +85,25 @@ export const summaryMoves = {
       await summaryArrives.perform(stage, scene);
       stage.typingAhead = false;
       await prompt.perform(stage);
-      // A brake may stop the run before its first request.
-      await until(() => stage.holding("main", "start").length > 0 || stage.pi.session.isIdle);
+      // A goal's new check may hold up the run's first request, and a brake may stop the run before it.
+      await until(() => stage.holding("main", "start").length > 0 || stage.isChecking() || stage.pi.session.isIdle);
       stage.end("pause");
     },
   },
   "summary arrives": summaryArrives,
+  "summary arrives, and go paused": {
+    when: ({ summary, saved }) => summary === "handoff" && saved.goal.includes("suspended"),
+    predict: (model) => Object.assign(model, { goesPaused: true }).summarized("compacted"),
+    async perform(stage, scene) {
+      // Only the TUI shows the summary for review, so Pi is told that it has one until the choice is made.
+      const runner = stage.pi.session.extensionRunner;
+      const ui = runner.getUIContext();
+      runner.setUIContext({ ...ui, custom: async () => "paused" }, "tui");
+      await summaryArrives.perform(stage, scene);
+      await until(() => stage.unsaved || !/drafting|reviewing/.test(stage.look().saved?.handoff));
+      runner.setUIContext(ui, "rpc");
+    },
+  },
   "summary arrives at great cost": summary({ ...SUMMARY, usage: HEAVY }, "compacted"),
   "summary fails": summary({ error: "400 no", usage: NOTHING_SPENT }, "failed"),
 };

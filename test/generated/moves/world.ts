@@ -1,17 +1,15 @@
-import { isUnlocked } from "../scene.ts";
+import { awaitsDeadline, HOUR_MS, isUnlocked } from "../scene.ts";
 import { goalStart, OBJECTIVE } from "./goal.ts";
 
 // The clock, the disk and other extensions.
 
-const HOUR_MS = 3600_000;
-
 export const worldMoves = {
   "time passes": {
-    when: ({ sleeping, status }) => sleeping && status.goal?.state === "waiting",
+    when: awaitsDeadline,
     predict(model) {
-      const until = model.timer;
+      const job = model.timer;
       model.timer = null;
-      model.send({ type: "timer.fired", until });
+      model.send({ type: "timer.fired", job });
     },
     perform: (stage) => stage.passTime(2 * HOUR_MS),
   },
@@ -43,7 +41,7 @@ export const worldMoves = {
     predict(model) {
       model.send(goalStart());
       model.opening = null;
-      model.send({ type: "run.unstarted", failure: { kind: "lasting", message: "", delaysMs: [] } });
+      model.answerJob("run", { type: "run.unstarted", failure: { kind: "lasting", message: "", delaysMs: [] } });
     },
     async perform(stage) {
       stage.inputBecomes = { action: "handled" };
