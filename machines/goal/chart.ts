@@ -85,7 +85,8 @@ const active = goalSetup.createStateConfig({
     "goal.resume": [{ guard: "changesProofs", ...resume }, { actions: "setLimits" }],
     "goal.edit": { target: ".starting", actions: ["edit", "startAfresh", cue("resume"), started] },
     "user.message": { actions: "note" },
-    "handoff.start": { guard: "outOfRoom", actions: "countHandoff" },
+    // No brake holds while it is suspended, so the run ends even if the user opened it.
+    "handoff.start": { guard: "outOfRoom", actions: ["countHandoff", tell({ type: "run.orphaned" })] },
     "handoff.started": "#suspended",
     restored: [{ guard: "resumesByItself", target: ".starting", actions: cue("resume") }, pauseOnRestore],
   },

@@ -26,11 +26,11 @@ export const whileOn = {
   "user.escaped": stopFor("escape"),
   fault: stopFor("fault"),
   "turn.looping": stopFor("loop"),
+  "turn.overlong": { actions: "countOverlongTurn" },
   "usage.spent": { actions: "spend" },
 } as const;
 
 const eachRequest = {
-  "turn.overlong": { actions: "countOverlongTurn" },
   "turn.requesting": [{ guard: "atLimitByNow", ...stopAtLimit }, brakes[1]],
 } as const;
 

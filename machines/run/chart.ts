@@ -105,11 +105,6 @@ export const runChart = setup({
         "run.halted": "stopping",
         "request.starting": [
           {
-            guard: "cannotReport",
-            target: ".working",
-            actions: [tell({ type: "turn.requesting" }), tell({ type: "turn.unreportable", detail: "" })],
-          },
-          {
             guard: "overlong",
             target: ".working",
             actions: [
@@ -117,6 +112,15 @@ export const runChart = setup({
               tell({ type: "turn.requesting" }),
               "resetTally",
               "countRequest",
+            ],
+          },
+          {
+            guard: "cannotReport",
+            target: ".working",
+            actions: [
+              "countRequest",
+              tell({ type: "turn.requesting" }),
+              tell({ type: "turn.unreportable", detail: "" }),
             ],
           },
           { target: ".working", actions: ["countRequest", tell({ type: "turn.requesting" })] },
