@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { AnyMachineSnapshot } from "xstate";
-import type { Burst } from "../../machines/burst/chart.ts";
 import type { Goal } from "../../machines/goal/context.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
+import { STOPS, type StopCause } from "../../machines/stops.ts";
 import { type ChartName, initialWorld, type World, type WorldEvent } from "../../machines/world.ts";
 import { applyPatch, diff } from "../../persistence/patch.ts";
 import { fromRecord, toRecord } from "../../persistence/record.ts";
+import { checkLoopStep, checkTally } from "./loop-invariants.ts";
+import { isLoop } from "./loops.ts";
 
 // The parts of the invariants that are about a chart's data. They see each transition before its counters are forgotten.
 
@@ -22,41 +24,6 @@ export interface ChartStep {
   actions: { type: string; params?: unknown }[];
 }
 
-/** What is left of each allowance, turns first. */
-function leftOf(chart: ChartName, { context }: AnyMachineSnapshot): [turns: number, ...others: number[]] {
-  if (chart === "burst") return [(context as Burst).limit - (context as Burst).nudges];
-  const { limits, used } = context as Goal;
-  const others = (["tokens", "cost", "ms"] as const).map((name) => (limits[name] ?? Infinity) - used[name]);
-  return [limits.turns - used.turns, ...others];
-}
-
-function usersOwn({ before, event: { type } }: ChartStep): boolean {
-  if (type === "user.message") return before.matches({ unfinished: "asking" });
-  return ["goal.start", "goal.resume", "goal.clear", "burst.start"].includes(type);
-}
-
-function budgetFlaw(step: ChartStep): string | false {
-  const { chart, before, event, after } = step;
-  const [had, has] = [leftOf(chart, before), leftOf(chart, after)];
-  const [hadTurn, hasTurn] = [before.hasTag("in-turn"), after.hasTag("in-turn")];
-  if (has.some((left, index) => left > (had[index] ?? 0)) && !usersOwn(step))
-    return `${event.type} added to the ${chart}'s budget`;
-
-  // A goal pays for a turn as it ends, and a burst as it begins.
-  const granted = event.type === "turn.granted" && !hadTurn && hasTurn;
-  const ended =
-    ["turn.decided", "turn.ended", "proof.done", "review.done", "review.failed"].includes(event.type) &&
-    hadTurn &&
-    !hasTurn;
-  const pays = (chart === "goal" ? ended : granted) || (event.type === "turn.overlong" && hadTurn && hasTurn);
-  if (pays && has[0] === had[0]) return `a turn of the ${chart} was not counted`;
-
-  const reviews =
-    event.type === "review.requesting" && event.ticket === before.context.ticket && after.hasTag("reviewing");
-  const goesOn = granted || reviews || (chart === "goal" && event.type === "turn.requesting" && hadTurn && hasTurn);
-  return goesOn && Math.min(...had) <= 0 && `the ${chart} went on with nothing left of its budget`;
-}
-
 function proofFlaw({ before, event, after }: ChartStep): string | false {
   const reaches = (is: (goal: AnyMachineSnapshot) => boolean): boolean => !is(before) && is(after);
   const completes = reaches((goal) => goal.matches("complete")) && event.type !== "goal.close";
@@ -68,11 +35,13 @@ function proofFlaw({ before, event, after }: ChartStep): string | false {
     );
   if (event.type !== "proof.done" || !event.verdict.passed) return "a claim got past proofs that have not passed";
 
-  const { checks, checksAreTheAsk, review, testsMayChange } = before.context as Goal;
-  const { weakened, edited } = event.verdict;
+  const { checks, checksAreTheAsk, review, testsMayChange, plan, unbound, gaps } = before.context as Goal;
+  const { weakened, edited, sameFiles } = event.verdict;
   if (weakened.length > 0 && !testsMayChange) return "a claim got past weakened checks that the user has not allowed";
-  const isDue = checks.length === 0 || !checksAreTheAsk || review === "always" || weakened.length + edited.length > 0;
-  const endsUnverified = review === "never" && after.context.stop?.cause === "reported";
+  const showsProgress = checks.some(({ source, before: first }) => source !== "model" && first?.outcome === "failed");
+  const hasDoubts = sameFiles || [weakened, edited, unbound, gaps].some((list) => list.length > 0);
+  const isDue = !showsProgress || !checksAreTheAsk || plan !== null || review === "always" || hasDoubts;
+  const endsUnverified = review === "never" && ["reported", "unreviewed"].includes(after.context.stop?.cause);
   return completes && isDue && !endsUnverified && "the goal is complete without the review that was due";
 }
 
@@ -88,13 +57,14 @@ export function checkChartStep(step: ChartStep): Flaw | undefined {
   if (unproven) return { invariant: 6, message: unproven };
   if (step.chart === "goal" && weakensChecks(step))
     return { invariant: 11, message: `${step.event.type} removed or weakened a check` };
-  const message = (step.chart === "goal" || step.chart === "burst") && budgetFlaw(step);
-  return message ? { invariant: 5, message } : undefined;
+  if (step.chart === "run") return checkTally(step);
+  return isLoop(step.chart) ? checkLoopStep(step) : undefined;
 }
 
-export function endsAtLimit({ after, actions }: ChartStep): boolean {
-  const stops = actions.some(({ type, params }) => type === "tell" && (params as WorldEvent).type === "work.stopped");
-  return stops && /limit$/.test(after.context.stop?.cause);
+/** A limit or brake stops the work in this step. */
+export function endsAtLimit({ before, after }: ChartStep): boolean {
+  const { stop } = after.context;
+  return Boolean(stop && stop !== before.context.stop && STOPS[stop.cause as StopCause].cutsShort);
 }
 
 const BLANK = initialWorld();

@@ -20,6 +20,8 @@ export interface Exploration {
   edges: number;
   /** The first of each kind. */
   violations: Violation[];
+  /** The guards that read a field with no declared values, which the search may never have seen true. */
+  undeclared: string[];
   /** These two are known only if the search ran to its end. */
   unreachable: string[];
   neverTaken: string[];
@@ -63,7 +65,10 @@ function pathTo(edge: Edge | undefined): Violation["path"] {
     const [before, after] = [from.node, outcome.to].map(({ world }) => stateName(world[chart].value));
     return before === after ? [] : `${chart}.${after}`;
   });
-  const effects = outcome.seen.effects.filter((effect) => !effect.startsWith("cancel"));
+  // Every job of a chart has the same id here, so it says nothing.
+  const effects = outcome.seen.effects
+    .filter((effect) => !effect.startsWith("cancel"))
+    .map((effect) => effect.replace(/ \w+:0\.0$/, ""));
   const result = [states.join(", "), effects.join(", ")].filter(Boolean).join(" ▸ ");
   return [...pathTo(from.cameBy), { move: move.label + (outcome.seen.saved ? "" : ", and saving fails"), result }];
 }
@@ -123,7 +128,7 @@ export function explore({ broken = {}, bail = false, only }: Options = {}): Expl
     return movesOf(host).flatMap((move) => {
       if (only && !only.includes(move.label)) return [];
       // Many hosts become one when Pi restarts, so they share the move.
-      const key = move.label + JSON.stringify(move.host);
+      const key = move.label + numberOf(move.event) + JSON.stringify(move.host);
       if (!slots.has(numberOf(move.event))) slots.set(numberOf(move.event), slots.size);
       const slot = slots.get(numberOf(move.event)) as number;
       const { when, opens } = move;
@@ -160,7 +165,10 @@ export function explore({ broken = {}, bail = false, only }: Options = {}): Expl
       const { when, opens, slot, tried } = choice;
       if (when && !when(node.view)) continue;
       const start = !opens ? node : opens === "same" ? worlds.reopen(node) : worlds.carry(node, opens !== "next");
-      if (opens && tried.size === tried.add(start).size) continue;
+      if (opens) {
+        if (tried.has(start)) continue;
+        tried.add(start);
+      }
       start.outcomes[slot] ??= worlds.outcomesOf(start, choice.move.event);
       const outcomes = start.outcomes[slot];
       // Neither a crash nor a lucky guess at the counters counts as a way back to rest.
@@ -179,6 +187,7 @@ export function explore({ broken = {}, bail = false, only }: Options = {}): Expl
   if (trap) violations.set("", { invariant: 10, message: "there is no way back to rest", path: pathTo(trap.cameBy) });
   return {
     ...{ states: states.length, edges, violations: [...violations.values()] },
+    undeclared: chartNames.flatMap((chart) => [...worlds.tables[chart].undeclared]),
     ...(ended ? coverage(worlds) : { unreachable: [], neverTaken: [] }),
   };
 }

@@ -1,115 +1,145 @@
 import type { AnyMachineSnapshot, MachineContext } from "xstate";
-import { NO_GOAL } from "../../machines/goal/context.ts";
+import { IDLE_NUDGES } from "../../machines/burst/chart.ts";
 import { ALIKE_REFUSALS, REJECTIONS, TIMEOUTS } from "../../machines/goal/judgement.ts";
 import { BLOCKED_TURNS, IDLE_TURNS } from "../../machines/goal/setup.ts";
-import { BRAKES, NO_TALLY } from "../../machines/run/tally.ts";
+import { BRAKES } from "../../machines/run/tally.ts";
 import { type ChartName, initialWorld } from "../../machines/world.ts";
+import { isLoop } from "./loops.ts";
 import { CHECK, DEADLINE, DECISIONS, found, ID, WEAKENING } from "./samples.ts";
 
-// The search forgets each chart's counters and text. Before a transition it puts back every combination of the values
-// that a guard can tell apart, and follows every result. So it sees all that the real chart can do, and a little more.
+// The search forgets each chart's counters and text. This file declares the values that are put back before a
+// transition: all that a guard can tell apart. A guard that reads any other field fails the check.
 
-/** Alternatives for some of a context's fields. */
-type Guess = MachineContext[];
+/** Values by path, as in `{ "streaks.idle": 3 }`. */
+export type Fields = Record<string, unknown>;
+/** Alternatives for fields that vary together. The first is the usual one, and the others say how they differ from it. */
+export type Guess = Fields[];
 
-interface Abstraction {
-  /** What is not forgotten. */
+interface Declaration {
+  /** What is not forgotten, besides the job. */
   keep?(snapshot: AnyMachineSnapshot): MachineContext;
   guess?(snapshot: AnyMachineSnapshot): Guess[];
-}
-
-function combinations(guesses: Guess[]): MachineContext[] {
-  return guesses.reduce((all, guess) => all.flatMap((one) => guess.map((other) => ({ ...one, ...other }))), [{}]);
+  /** Fields that need no guess: constants, and those that a step always sets before a guard reads them. */
+  settled?: string[];
 }
 
 const either = (field: string, ...values: unknown[]): Guess => values.map((value) => ({ [field]: value }));
-const ticket = ({ context }: AnyMachineSnapshot) => ({ ticket: context.ticket && ID });
-
-const TALLIES = combinations([
-  either("requests", 0, BRAKES.requestsPerTurn),
-  either("worked", false, true),
-  [{}, { seen: [ID], repeats: BRAKES.repeats - 1 }],
-  either("failedReports", 0, BRAKES.failedReports - 1),
-]).map((tally) => ({ tally: { ...NO_TALLY, ...tally } }));
 
 /** Some of everything is used, so that a reset shows. */
-const USED = { turns: 1, tokens: 1, cost: 1, ms: 1, compactions: 1 };
+const PLENTY = {
+  ...{ "used.turns": 1, "used.tokens": 1, "used.cost": 1, "used.ms": 1, since: 0 },
+  ...{ "limits.turns": 20, "limits.tokens": 20, "limits.cost": 20, "limits.ms": 20 },
+};
 
-/** Plenty, the last turn, no turn, the last token, no token. Cost and time end a goal the way that tokens do. */
-const BUDGETS = [{}, { turns: 2 }, { turns: 1 }, { tokens: 2 }, { tokens: 1 }].map((tight) => ({
-  used: USED,
-  limits: { turns: 20, tokens: 20, cost: 20, ms: 20, ...tight },
-}));
+/** Plenty, and then for each limit the last of it and none. */
+const BUDGETS: Guess = [
+  PLENTY,
+  ...["turns", "tokens", "cost"].flatMap((limit) => either(`limits.${limit}`, 2, 1)),
+  { "limits.ms": 1 },
+  // Events come at 0, so the last millisecond has passed since the clock was read.
+  { "limits.ms": 2, since: -1 },
+];
 
-const PREPARED = { baseline: { snapshot: null } };
-const CHECKED = { ...PREPARED, checks: [CHECK], checksAreTheAsk: true };
+/** `idleTurns` in a row without tool work stop the workflow. */
+function loop(idleTurns: number, budgets: (snapshot: AnyMachineSnapshot) => Guess = () => BUDGETS) {
+  return {
+    keep: ({ context: { wait } }) => ({ wait: wait && { until: wait.until && DEADLINE, why: "" } }),
+    guess: (snapshot) => [budgets(snapshot), either("streaks.idle", 0, idleTurns), either("streaks.retries", 0, 1)],
+    settled: ["stop"],
+  } satisfies Declaration;
+}
 
-/** A check that failed at the start, or no check. */
-const PROOFS = [CHECKED, PREPARED];
+/** A check that failed at the start, none, one of the model's own, and one that passed at the start. */
+const CHECKS: Guess = [
+  { baseline: { snapshot: null }, checks: [CHECK] },
+  { checks: [] },
+  { checks: [{ ...CHECK, source: "model" }] },
+  { checks: [{ ...CHECK, before: found("passed").runs[0]?.run }] },
+];
+const UNPREPARED = { baseline: null, checks: [] };
+
+function checksIn(goal: AnyMachineSnapshot): Guess {
+  if (goal.hasTag("preparing")) return [UNPREPARED, { checks: [{ ...CHECK, before: null, now: null }] }];
+  // The rest of a turn comes after every check's first run.
+  return goal.hasTag("in-turn") ? CHECKS : [...CHECKS, UNPREPARED];
+}
 
 /** What a claim's outcome depends on, beside what its checks and its review find. */
-const CLAIMS = [
-  {},
+const CLAIMS: Guess = [
+  { checksAreTheAsk: true },
+  { checksAreTheAsk: false },
   { review: "never" },
   { review: "always" },
-  { checksAreTheAsk: false },
+  { plan: { path: "plan.md", content: "", steps: [] } },
+  { unbound: ["the tests"] },
+  { flaky: true },
+  { gaps: ["Tax is not rounded."] },
   { toRestore: [WEAKENING] },
   { testsMayChange: true },
   { testsMayChange: true, review: "never" },
   {
     verdict: found("failed").verdict,
-    refusals: { alike: ALIKE_REFUSALS - 1, timeouts: TIMEOUTS - 1, rejections: REJECTIONS - 1 },
+    "refusals.alike": ALIKE_REFUSALS - 1,
+    "refusals.timeouts": TIMEOUTS - 1,
+    "refusals.rejections": REJECTIONS - 1,
   },
 ];
 
-/** Each brake is far from tripping, or about to. */
-const STREAKS = combinations([either("idle", 0, IDLE_TURNS), either("silent", 0, 1), either("retries", 0, 1)]).flatMap(
-  (streaks) => [
-    { last: null, streaks: { ...streaks, blocked: 0 } },
-    { last: { blockerKey: "", ...DECISIONS.continue }, streaks: { ...streaks, blocked: 0 } },
-    { last: { nextAction: "", ...DECISIONS.blocked }, streaks: { ...streaks, blocked: BLOCKED_TURNS - 1 } },
-  ],
-);
+/** No report, or the one that the model is about to repeat. */
+const LAST_REPORTS: Guess = [
+  { last: null },
+  { last: { blockerKey: "", ...DECISIONS.continue } },
+  { last: { nextAction: "", ...DECISIONS.blocked }, "streaks.blocked": BLOCKED_TURNS - 1 },
+];
 
-/** A claim has had its say on all other streaks. */
-const IDLE_OR_NOT = either("streaks", NO_GOAL.streaks, { ...NO_GOAL.streaks, idle: IDLE_TURNS });
+const goalLoop = loop(IDLE_TURNS);
+const isVerifying = (goal: AnyMachineSnapshot): boolean => goal.matches("unfinished.active.turn.verifying");
 
 function goalGuesses(goal: AnyMachineSnapshot): Guess[] {
-  if (goal.matches({ unfinished: { paused: "rechecking" } })) return [BUDGETS, [CHECKED]];
-  if (goal.hasTag("preparing")) return [BUDGETS, STREAKS];
-  if (goal.context.ticket) return [BUDGETS, PROOFS, CLAIMS, IDLE_OR_NOT];
-  // Only the model's turn reads the streaks, and only outside it may the checks have yet to run.
-  return goal.hasTag("in-turn") ? [BUDGETS, PROOFS, STREAKS] : [BUDGETS, [...PROOFS, {}]];
+  return [
+    ...goalLoop.guess(goal),
+    checksIn(goal),
+    CLAIMS,
+    LAST_REPORTS,
+    either("streaks.silent", 0, 1),
+    either("handedOffAt", null, PLENTY["used.turns"]),
+    either("fresh", false, true),
+  ];
+}
+
+/** A burst counts the nudge under way apart from the turns used, and never more than its limit. */
+function burstBudgets(burst: AnyMachineSnapshot): Guess {
+  const nudged = BUDGETS.map((budget) => ({ ...budget, nudges: budget["limits.turns"] === 1 ? 1 : 2 }));
+  return burst.hasTag("in-turn") ? nudged : [...nudged, { nudges: 1 }];
 }
 
 const [FIRST, SECOND] = [ID, "next"].map((id) => ({ id, message: { title: "", text: "" } }));
 
-const ABSTRACTIONS: Record<ChartName, Abstraction> = {
+const DECLARATIONS: Partial<Record<ChartName, Declaration>> = {
   run: {
-    keep: (run) => ({ alone: run.context.alone || !run.matches({ running: "deciding" }) }),
-    guess: () => [TALLIES],
+    keep: (run) => ({ reportCameAlone: run.context.reportCameAlone || !run.matches({ running: "deciding" }) }),
+    guess: () => [
+      [0, BRAKES.requestsPerTurn].flatMap((requests) =>
+        [false, true].map((worked) => ({ "tally.requests": requests, "tally.worked": worked })),
+      ),
+      [{}, { "tally.seen": [ID], "tally.repeats": BRAKES.repeats - 1 }],
+      either("tally.failedReports", 0, BRAKES.failedReports - 1),
+    ],
+    settled: ["brakes"],
   },
   goal: {
+    ...goalLoop,
+    // A guard reads the cue as a turn ends. That step has set it, unless a claim was verified in between.
     keep: (goal) => ({
-      ...ticket(goal),
+      ...goalLoop.keep(goal),
       id: goal.context.id && ID,
-      wait: goal.context.wait && { until: goal.context.wait.until && DEADLINE, why: "" },
+      cue: isVerifying(goal) ? goal.context.cue : "start",
     }),
     guess: goalGuesses,
   },
-  burst: {
-    // A burst starts with at least one nudge left: the settings allow no fewer.
-    guess: (burst) => [
-      [{ nudges: 1 }],
-      either("limit", 15, 2, burst.matches({ on: "starting" }) ? 2 : 1),
-      either("idle", 0, 1),
-    ],
-  },
-  compaction: {},
+  burst: loop(IDLE_NUDGES, burstBudgets),
   handoff: { guess: () => [either("by", "user", "threshold", "plan")] },
-  plan: {
-    keep: (plan) => ({ ...ticket(plan), draft: plan.context.ticket && { content: "", check: null, path: "" } }),
-  },
+  plan: { keep: (plan) => ({ draft: plan.context.job && { content: "", check: null, path: "" } }) },
   aside: {
     keep: (aside) => ({ promotions: aside.matches("empty") ? [] : [FIRST] }),
     guess: (aside) => [
@@ -118,17 +148,28 @@ const ABSTRACTIONS: Record<ChartName, Abstraction> = {
         : either("promotions", [FIRST], [FIRST, SECOND]),
     ],
   },
-  semantic: { keep: ticket },
 };
 
+/** More than any workflow allows. */
+const MANY_IDLE_TURNS = 1000;
 const BLANK = initialWorld();
+
+/** A workflow with no entry gets the loop's values if it is built on the loop, and otherwise keeps only its job. */
+const declarationOf = (chart: ChartName): Declaration =>
+  DECLARATIONS[chart] ?? (isLoop(chart) ? loop(MANY_IDLE_TURNS) : {});
+
+function kept(chart: ChartName, snapshot: AnyMachineSnapshot): MachineContext {
+  const { context } = snapshot;
+  return { ...("job" in context && { job: context.job }), ...declarationOf(chart).keep?.(snapshot) };
+}
 
 /** The context that stands for this snapshot's in the search. */
 export function forget(chart: ChartName, snapshot: AnyMachineSnapshot): MachineContext {
-  return { ...BLANK[chart].context, ...ABSTRACTIONS[chart].keep?.(snapshot) };
+  return { ...BLANK[chart].context, ...kept(chart, snapshot) };
 }
 
-/** The contexts that a forgetful snapshot stands for. */
-export function guessesOf(chart: ChartName, snapshot: AnyMachineSnapshot): MachineContext[] {
-  return combinations([[snapshot.context], ...(ABSTRACTIONS[chart].guess?.(snapshot) ?? [])]);
+/** What is guessed in this state, and the fields that are right without a guess. */
+export function declaredFor(chart: ChartName, snapshot: AnyMachineSnapshot): { guesses: Guess[]; known: string[] } {
+  const { guess, settled = [] } = declarationOf(chart);
+  return { guesses: guess?.(snapshot) ?? [], known: [...Object.keys(kept(chart, snapshot)), ...settled] };
 }

@@ -1,6 +1,6 @@
-import type { Asker } from "../../machines/events.ts";
 import type { WorldEvent } from "../../machines/world.ts";
-import type { SampleName } from "./samples.ts";
+import { isLoop } from "./loops.ts";
+import { BARE_EVENTS, jobOf, type SampleName } from "./samples.ts";
 import type { Seen, View } from "./worlds.ts";
 
 // Everything around the charts: Pi, the effects in flight, and what the user has asked for. None of it reads a chart's state.
@@ -24,67 +24,64 @@ export interface Host {
     /** We have. */
     | "aborted";
   /** The workflow that pays for the run, if one does. */
-  owner: "goal" | "burst" | null;
+  owner: string | null;
   /** The report has other tool calls beside it, so Pi will not let it end the run. */
-  crowded: boolean;
+  otherCalls: boolean;
   compacting: "auto" | "manual" | null;
   /** The effects in flight, sorted. */
   jobs: Job[];
 
   /** The workflow that the user has started, and not been told has stopped. */
-  allowed: "goal" | "burst" | null;
+  allowed: string | null;
   /** The last thing that happened to the work was a stop. */
-  hushed: boolean;
+  stopped: boolean;
+  /** A goal or burst was stopped during this run, whoever opened it, so it may make no further request. */
+  mustEnd: boolean;
   /** `/compact` interrupted work, and nothing has called it off since. */
-  owed: boolean;
+  interrupted: boolean;
   /** The user bound another proof after the running ones began. */
-  rebound: boolean;
+  proofsReplaced: boolean;
 }
 
 export const OPENING: Host = {
-  ...{ loaded: false, run: "none", owner: null, crowded: false, compacting: null, jobs: [] },
-  ...{ allowed: null, hushed: false, owed: false, rebound: false },
+  ...{ loaded: false, run: "none", owner: null, otherCalls: false, compacting: null, jobs: [] },
+  ...{ allowed: null, stopped: false, mustEnd: false, interrupted: false, proofsReplaced: false },
 };
 
 interface JobKind {
-  /** The name under which `cancel` ends it. */
-  name: string;
   results: SampleName[];
   /** Pi's run stands still until it ends. */
   blocks?: true;
 }
 
 /** The effects that send an event later. "arrive" is the command that a handoff runs in its new session. */
-export const JOBS = {
-  prepareGoal: { name: "proofs", results: ["the checks have had their first run"] },
+export const JOBS: Record<string, JobKind> = {
+  prepareGoal: { results: ["the checks have had their first run"] },
   runProofs: {
-    name: "proofs",
     results: [
       "the proofs pass",
       "the proofs pass on edited tests",
       "the proofs pass without a test",
+      "the proofs pass with no edit",
       "the proofs fail",
       "a check times out",
     ],
   },
-  reviewClaim: { name: "proofs", results: ["the review passes", "the review finds a gap", "the review fails"] },
-  recheck: { name: "proofs", results: ["/goal check ends"] },
-  setTimer: { name: "timer", results: ["the deadline comes"] },
+  reviewClaim: { results: ["the review passes", "the review finds a gap", "the review fails"] },
+  recheck: { results: ["the checks of a pause end"] },
+  setTimer: { results: ["the deadline comes"] },
   awaitBoundary: {
-    name: "boundary",
     results: ["the boundary allows a summary", "the boundary calls for a handoff", "the boundary is skipped"],
   },
-  summarize: { name: "summary", results: ["our summary is written", "our summary fails"], blocks: true },
-  draftHandoff: { name: "handoff", results: ["the document is drafted", "the handoff fails"] },
-  reviewHandoff: { name: "handoff", results: ["the user approves the document", "the handoff fails"] },
-  openSession: { name: "handoff", results: ["the old session closes", "the handoff fails"] },
-  arrive: { name: "", results: ["the new session is ready", "the new session lacks the model"] },
+  summarize: { results: ["our summary is written", "our summary fails"], blocks: true },
+  draftHandoff: { results: ["the document is drafted", "the handoff fails"] },
+  reviewHandoff: { results: ["the user approves the document", "the handoff fails"] },
+  openSession: { results: ["the old session closes", "the handoff fails"] },
+  arrive: { results: ["the new session is ready", "the new session lacks the model"] },
   reviewPlan: {
-    name: "plan",
     results: ["the user approves the plan", "the user declines the plan", "the plan is not saved"],
   },
   savePlan: {
-    name: "plan",
     results: [
       "the plan is saved to implement",
       "the plan is saved as a goal",
@@ -94,14 +91,22 @@ export const JOBS = {
       "the plan's path is taken",
     ],
   },
-  reviewPatch: { name: "semantic", results: ["the user approves the patch", "the call is refused"], blocks: true },
-  applyPatch: { name: "semantic", results: ["the patch is applied", "the call is refused"], blocks: true },
-  checkProject: { name: "semantic", results: ["the project's check ends", "the call is refused"], blocks: true },
-} satisfies Record<string, JobKind>;
-export type Job = keyof typeof JOBS;
+  reviewPatch: { results: ["the user approves the patch", "the call is refused"], blocks: true },
+  applyPatch: { results: ["the patch is applied", "the call is refused"], blocks: true },
+  checkProject: { results: ["the project's check ends", "the call is refused"], blocks: true },
+};
+
+/** Its effect and its id, as in "runProofs goal:0.0". */
+export type Job = string;
+
+export const effectOf = (job: Job): string => job.split(" ")[0] ?? "";
+export const idOf = (job: Job): string | undefined => job.split(" ")[1];
+/** A job that is not listed ends by one of its workflow's bare events, which can come at any time. */
+export const kindOf = (job: Job): JobKind => JOBS[effectOf(job)] ?? { results: [] };
+export const isRunning = ({ jobs }: Host, effect: string): boolean => jobs.some((job) => effectOf(job) === effect);
 
 /** The report tool waits for these. */
-export const isJudging = (job: Job): boolean => job === "runProofs" || job === "reviewClaim";
+export const isJudging = (job: Job): boolean => ["runProofs", "reviewClaim"].includes(effectOf(job));
 
 /** Something that the user, the model, Pi or an effect can do next. */
 export interface Move {
@@ -124,65 +129,69 @@ export function isUnderWay({ goal }: View): boolean {
 /** Whether this is the user stopping something that was under way. */
 function stops(event: WorldEvent, { before }: Seen): boolean {
   const { type } = event;
+  if (type === `${before.on}.pause` || type === `${before.on}.stop`) return true;
   if (type === "goal.pause") return isUnderWay(before) || before.goal === "handing-off";
-  if (type === "burst.stop") return before.burst;
   if (type === "run.settled") return "outcome" in event && event.outcome.how === "aborted";
   if (type === "compaction.ended") return event.how === "cancelled";
   return type === "user.escaped" || type === "goal.clear";
 }
 
 /** What the user asks for by this move: a workflow, any work at all, or nothing. */
-function asks({ event }: Move, { before }: Seen): Asker | "work" | null {
+function asks({ event }: Move, { before }: Seen): string | null {
   const { type } = event;
-  if (type === "goal.start" || type === "goal.resume" || (type === "plan.saved" && event.spec)) return "goal";
-  if (type === "user.message") return before.goal === "needs-you" ? "goal" : "work";
-  if (type === "burst.start") return "burst";
-  return type === "goal.edit" || type === "handoff.start" || type === "aside.promote" ? "work" : null;
+  const [workflow = "", verb] = type.split(".");
+  if (isLoop(workflow) && (verb === "start" || verb === "resume")) return workflow;
+  if (type === "plan.saved" && event.spec) return "goal";
+  if (type === "user.message" && before.goal === "needs-you") return "goal";
+  // A late message was typed before the stop, so it is not the user acting after it.
+  if (type === "user.message") return event.late ? null : "work";
+  return ["goal.edit", "handoff.start", "aside.promote", ...BARE_EVENTS].includes(type) ? "work" : null;
 }
 
 /** What the user's words and our announcements allow from now on. */
 function consent(host: Host, move: Move, seen: Seen): void {
   const { event } = move;
   const asked = !seen.refused && asks(move, seen);
-  if (asked) Object.assign(host, { hushed: false, owed: false });
-  if (asked === "goal" || asked === "burst") host.allowed = asked;
-  if (event.type === "goal.resume" && event.changes && asked) host.rebound = true;
+  if (asked) Object.assign(host, { stopped: false, interrupted: false });
+  if (asked && isLoop(asked)) host.allowed = asked;
+  if (event.type === "goal.resume" && event.changes && asked) host.proofsReplaced = true;
 
   if (event.type === "restored") {
     const { cause, autoResume } = event;
     const keepsDeadline = cause === "reload" && seen.before.goal === "waiting";
     const goesOn = cause === "handoff" || keepsDeadline || (autoResume && cause !== "fork" && cause !== "damaged");
     if (host.allowed === "burst" || move.opens === "next, paused" || !goesOn) host.allowed = null;
-    host.hushed ||= cause !== "handoff" && host.allowed === null;
+    host.stopped ||= cause !== "handoff" && host.allowed === null;
   }
   if (!seen.refused && stops(event, seen)) {
     // An Esc leaves a goal's question standing, and the reply to it is asked for again.
-    Object.assign(host, { allowed: null, hushed: true, owed: false });
+    Object.assign(host, { allowed: null, stopped: true, interrupted: false });
+    host.mustEnd ||= seen.before.on !== undefined;
   }
-  host.hushed ||= seen.atLimit;
+  if (seen.atLimit) Object.assign(host, { stopped: true, mustEnd: true });
   // A pause that waits for the checks is in force before it is announced.
   if (host.allowed === "goal" && seen.after.goal === "paused") host.allowed = null;
   if (seen.effects.includes(`announce ${host.allowed}`)) host.allowed = null;
   if (seen.effects.some((effect) => effect.startsWith("announce")) || event.type === "fault" || !seen.saved)
-    host.owed = false;
-  if (seen.granted === "handoff") host.owed = false;
+    host.interrupted = false;
+  if (seen.granted === "handoff") host.interrupted = false;
 }
 
 function perform(host: Host, effect: string, { granted, before }: Seen): void {
   const [type, param] = effect.split(" ") as [string, string?];
-  const owner = granted === "goal" || granted === "burst" ? granted : null;
-  if (type === "cancel") host.jobs = host.jobs.filter((job) => JOBS[job].name !== param);
-  else if (type in JOBS) host.jobs = [...new Set([...host.jobs, type as Job])].sort();
+  const owner = granted && isLoop(granted) ? granted : null;
+  if (type === "cancel") host.jobs = host.jobs.filter((job) => idOf(job) !== param);
+  else if (param && param === jobOf(param.split(":")[0] ?? "")) host.jobs = [...new Set([...host.jobs, effect])].sort();
   else if (type === "startTurn")
-    Object.assign(host, { run: "sent", owed: false }, granted !== "compaction" && { owner });
+    Object.assign(host, { run: "sent", interrupted: false }, granted !== "compaction" && { owner });
   else if (type === "abortRun" && host.run !== "none" && host.run !== "sent") host.run = "aborted";
   else if (type === "release" && host.run === "reporting") {
-    host.run = param === "true" && !host.crowded ? "ending" : "released";
+    host.run = param === "true" && !host.otherCalls ? "ending" : "released";
     if (owner) host.owner = owner;
     // A report that no workflow claims is a tool call like any other.
-    else if (param === "false" && !host.owner && !before.burst && !isUnderWay(before)) host.run = "working";
+    else if (param === "false" && !host.owner && !before.on) host.run = "working";
   }
-  if (type === "runProofs") host.rebound = false;
+  if (type === "runProofs") host.proofsReplaced = false;
 }
 
 /** The host after a move, and the effects that the charts answered it with. */
@@ -191,10 +200,14 @@ export function react(move: Move, seen: Seen): Host {
   if (!move.stale) consent(host, move, seen);
   for (const effect of seen.effects) perform(host, effect, seen);
 
+  // With no message queued before the stop, a further request would be for one typed after it.
+  const endsByItself = host.run === "ending" && move.host.run === "reporting" && !move.event.userWaiting;
+  if (endsByItself || ["none", "cut", "aborted"].includes(host.run)) host.mustEnd = false;
+
   // What can no longer matter is dropped, so that it does not multiply the states.
   if (host.run === "aborted" || (host.run === "none" && !host.compacting)) host.owner = null;
-  if (host.run !== "reporting" && host.run !== "released") host.crowded = false;
+  if (host.run !== "reporting" && host.run !== "released") host.otherCalls = false;
   if (seen.after.goal !== "handing-off") host.jobs = host.jobs.filter((job) => job !== "arrive");
-  if (!host.jobs.some(isJudging)) host.rebound = false;
+  if (!host.jobs.some(isJudging)) host.proofsReplaced = false;
   return host;
 }

@@ -1,5 +1,6 @@
 import type { Flaw } from "./chart-invariants.ts";
-import { type Host, isJudging, type Move } from "./host.ts";
+import { effectOf, type Host, idOf, isJudging, type Move } from "./host.ts";
+import { isLoop } from "./loops.ts";
 import type { Seen, View } from "./worlds.ts";
 
 // The invariants, judged from outside: by what Pi is told to do, what the user has said, and what `/status` shows.
@@ -7,8 +8,8 @@ import type { Seen, View } from "./worlds.ts";
 export const INVARIANTS = [
   "At most one automatic turn is outstanding",
   "The next turn goes to the user, interrupted work, a side answer, and then the goal or burst",
-  "After a pause, Esc, clear or limit, no automatic request is made until the user acts",
-  "No silent stall",
+  "After a pause, Esc, clear or limit, no request is made until the user acts",
+  "No silent stall: a state that is not at rest has a job in flight, a stored deadline or a visible wait for the user",
   "Only the user grants turns or budget",
   "The model completes a goal only after every check has passed, and after a review wherever one is due",
   "While planning, the tools are locked, only an approved plan is written, and no goal or burst takes a turn",
@@ -16,6 +17,7 @@ export const INVARIANTS = [
   "A result that belongs to something replaced changes nothing",
   "Every state survives the saved format, and from each the user can get back to rest",
   "Only the user removes or weakens a check",
+  "Every request made while a goal or burst is on is counted and braked, and every automatic cycle uses up a bounded counter",
 ];
 
 interface Edge extends Seen {
@@ -45,11 +47,11 @@ const COSTLY = [
 ];
 
 function inFlight({ loaded, run, compacting, jobs }: Host): boolean {
-  return !loaded || run !== "none" || compacting !== null || jobs.some((job) => job !== "awaitBoundary");
+  return !loaded || run !== "none" || compacting !== null || jobs.some((job) => effectOf(job) !== "awaitBoundary");
 }
 
-function promisesWork({ busy, burst, goal }: View): boolean {
-  return busy || burst || goal === "running" || goal === "waiting" || goal === "handing-off";
+function promisesWork({ busy, burst, goal, on }: View): boolean {
+  return busy || burst || on !== undefined || goal === "running" || goal === "waiting" || goal === "handing-off";
 }
 
 export function isAtRest(host: Host, view: View): boolean {
@@ -86,7 +88,7 @@ const OBSERVERS: [invariant: number, observe: (edge: Edge) => string | false | u
     2,
     ({ takesTurn, was, granted, move }) =>
       takesTurn &&
-      was.owed &&
+      was.interrupted &&
       granted !== "compaction" &&
       move.event.type === "compaction.ended" &&
       "a turn went before the interrupted work",
@@ -129,7 +131,7 @@ const OBSERVERS: [invariant: number, observe: (edge: Edge) => string | false | u
   [
     3,
     ({ takesTurn, did, host }) =>
-      (takesTurn || did("draftHandoff")) && host.hushed && "a request was made after a stop",
+      (takesTurn || did("draftHandoff")) && host.stopped && "a request was made after a stop",
   ],
   [
     3,
@@ -146,30 +148,68 @@ const OBSERVERS: [invariant: number, observe: (edge: Edge) => string | false | u
       `the ${owner}'s run made a request after it had stopped`,
   ],
 
+  [
+    3,
+    ({ host: { mustEnd, run } }) =>
+      mustEnd &&
+      run !== "sent" &&
+      (run === "ending" ? "a message that was queued before the stop will run" : "the run goes on after the stop"),
+  ],
+
   [4, ({ host, after }) => promisesWork(after) && !inFlight(host) && "work is promised, and nothing is in flight"],
   [
     4,
+    ({ host, after }) => after.deadlines.some((id) => !host.jobs.includes(`setTimer ${id}`)) && "a wait has no timer",
+  ],
+  [
+    4,
     ({ host, after }) =>
-      after.goal === "waiting" && !host.jobs.includes("setTimer") && "the goal waits without a timer",
+      host.jobs.some((job) => effectOf(job) === "setTimer" && !after.deadlines.includes(idOf(job) ?? "")) &&
+      "a timer runs, and its deadline is not stored",
+  ],
+  [
+    4,
+    ({ host, after }) =>
+      after.awaited.some((id) => !host.jobs.some((job) => idOf(job) === id)) &&
+      "a chart awaits a job that is not in flight",
   ],
   [4, ({ host }) => host.run === "reporting" && !host.jobs.some(isJudging) && "the report tool will never return"],
-  [4, ({ host }) => host.owed && !inFlight(host) && "interrupted work neither goes on nor was stopped"],
+  [4, ({ host }) => host.interrupted && !inFlight(host) && "interrupted work neither goes on nor was stopped"],
 
   [
     6,
     ({ was, before, after, move }) =>
       (move.event.type === "proof.done" || move.event.type === "review.done") &&
-      was.rebound &&
+      was.proofsReplaced &&
       before.goal !== "complete" &&
       after.goal === "complete" &&
       "the goal is complete on a proof that has been replaced",
+  ],
+
+  [
+    12,
+    ({ move, host, after, requestTold }) =>
+      move.event.type === "request.starting" &&
+      host.run === "working" &&
+      after.on !== undefined &&
+      !requestTold &&
+      `a request was made, and the ${after.on} did not hear of it`,
+  ],
+  [
+    12,
+    ({ move, host, before, after }) =>
+      move.event.type === "compaction.boundary" &&
+      before.on !== undefined &&
+      after.on === undefined &&
+      (host.run === "working" || host.run === "released") &&
+      `the run goes on without brakes while the ${before.on} stands still for a handoff`,
   ],
 ];
 
 export function judge(move: Move, seen: Seen, host: Host): Flaw | undefined {
   if (seen.flaw) return seen.flaw;
   const { granted, effects } = seen;
-  const did = (effect: string): boolean => effects.includes(effect);
+  const did = (effect: string): boolean => effects.some((each) => each === effect || effectOf(each) === effect);
   const takesTurn = did("startTurn") || (granted !== undefined && did("release false"));
   const edge = {
     ...seen,
@@ -178,7 +218,7 @@ export function judge(move: Move, seen: Seen, host: Host): Flaw | undefined {
     host,
     did,
     takesTurn,
-    byWorkflow: granted === "goal" || granted === "burst",
+    byWorkflow: isLoop(granted),
   };
   for (const [invariant, observe] of OBSERVERS) {
     const message = observe(edge);

@@ -1,6 +1,17 @@
-import type { WorldEvent } from "../../machines/world.ts";
-import { type Host, isJudging, isUnderWay, JOBS, type Job, type Move, OPENING } from "./host.ts";
-import { SAMPLES, type SampleName, sample } from "./samples.ts";
+import { declared, type WorldEvent } from "../../machines/world.ts";
+import {
+  effectOf,
+  type Host,
+  idOf,
+  isJudging,
+  isRunning,
+  isUnderWay,
+  type Job,
+  kindOf,
+  type Move,
+  OPENING,
+} from "./host.ts";
+import { BARE_EVENTS, SAMPLES, type SampleName, sample } from "./samples.ts";
 
 // What can happen next. Where Pi's order is not certain, every order is allowed.
 
@@ -12,7 +23,14 @@ const namesIn = (samples: object, pattern: RegExp) =>
 const all = (names: SampleName[], host?: Partial<Host>, extra?: Partial<Move>): Option[] =>
   names.map((name) => [name, host, extra]);
 
-const COMMANDS = namesIn(sample, /^\/(goal|go-on|handoff|plan|semantic)|promotes|cancels the handoff/);
+/** The samples of these charts are the user's commands if they begin with a slash. The run's are Pi's own. */
+const WORKFLOWS_SAMPLES = declared.map(([name]) => SAMPLES[name]);
+const COMMANDS = [
+  ...WORKFLOWS_SAMPLES.flatMap((samples) => namesIn(samples, /^\/|promotes|cancels the handoff/)),
+  ...BARE_EVENTS,
+];
+const STOP_COMMANDS: SampleName[] = ["/goal pause", "/goal clear"];
+const ARRIVALS = kindOf("arrive").results;
 const RESTORES = namesIn(SAMPLES.run, /^(restart|\/reload|\/tree|\/fork)/);
 const REQUESTS = namesIn(SAMPLES.run, /^a request starts/);
 const REPORTS = namesIn(SAMPLES.run, /^the model reports/);
@@ -21,25 +39,20 @@ const INTENTS = namesIn(SAMPLES.semantic, /^(an intent|the model)/);
 const MEASURES: SampleName[] = ["the context is full", "the context has room"];
 const COMPACTION_ENDS: SampleName[] = ["Pi has compacted", "Pi's compaction fails", "Esc cancels Pi's compaction"];
 
-/** The orchestrator looks at Pi's queue only when a report has been decided. */
-function withQueue(options: Option[]): Option[] {
-  return options.flatMap(([name, host, extra, fields]): Option[] => [
-    [name, host, extra, fields],
-    [
-      name,
-      host,
-      { ...extra, label: `${extra?.label ?? name}, with a message queued` },
-      { ...fields, userWaiting: true },
-    ],
-  ]);
+/** The charts look at Pi's queue only while a report waits for its result, and at a boundary. */
+function queued([name, host, extra, fields]: Option): Option {
+  const label = `${extra?.label ?? name}, with a message queued`;
+  return [name, host, { ...extra, label }, { ...fields, userWaiting: true }];
 }
 
-function reports({ crowded, run }: Host): Option[] {
+const withQueue = (options: Option[]): Option[] => options.flatMap((option) => [option, queued(option)]);
+
+function reports({ otherCalls, run }: Host): Option[] {
   const alone = run === "working" ? all(REPORTS, { run: "reporting" }) : [];
-  if (run === "released" && !crowded) return [];
+  if (run === "released" && !otherCalls) return [];
   const beside = (name: SampleName): Option => [
     name,
-    { run: "reporting", crowded: true },
+    { run: "reporting", otherCalls: true },
     { label: `${name}, beside other calls` },
     { alone: false },
   ];
@@ -48,26 +61,33 @@ function reports({ crowded, run }: Host): Option[] {
 
 function inRun(host: Host): Option[] {
   const { run, jobs } = host;
-  const over: Partial<Host> = { run: "none", jobs: jobs.filter((job) => !isJudging(job) && job !== "prepareGoal") };
+  const over: Partial<Host> = {
+    run: "none",
+    jobs: jobs.filter((job) => !isJudging(job) && effectOf(job) !== "prepareGoal"),
+  };
   if (run === "cut") return [["/compact aborts the run", over]];
   const always = all(["tokens are spent", "the dialog closes"]);
-  if (host.compacting || jobs.some((job) => "blocks" in JOBS[job])) return always;
+  if (host.compacting || jobs.some((job) => kindOf(job).blocks)) return always;
   if (run === "aborted")
-    return [...always, ...all([...REQUESTS, ...MEASURES, "the user's message arrives"]), ["the model answers", over]];
+    return [
+      ...always,
+      ...all([...REQUESTS, ...MEASURES, "a queued message arrives after the abort"]),
+      ["the model answers", over],
+    ];
 
   const options: Option[] = [...always, ["Esc aborts the run", over]];
-  const turnIsOver = run === "ending" || (run === "released" && host.crowded);
-  const interrupts = { run: "cut", compacting: "manual", hushed: false, owed: !turnIsOver } as const;
+  const turnIsOver = run === "ending" || (run === "released" && host.otherCalls);
+  const interrupts = { run: "cut", compacting: "manual", stopped: false, interrupted: !turnIsOver } as const;
   options.push(["Pi starts to compact", interrupts, { label: "/compact" }]);
-  if (run === "reporting") return options;
-  if (run === "working" && jobs.includes("prepareGoal")) return [...options, ["the user's message arrives"]];
+  if (run === "reporting") return [...options, ...all(STOP_COMMANDS).map(queued)];
+  if (run === "working" && isRunning(host, "prepareGoal")) return [...options, ["the user's message arrives"]];
   if (run !== "begun") options.push(["Pi starts to compact", { compacting: "auto" }]);
   // A request after a report that ended the run is for a message of the user's.
   options.push(...all(REQUESTS, { run: "working", ...(run === "ending" && { owner: null }) }));
   if (run === "begun") return options;
   options.push(...all(MEASURES));
   if (run === "ending") return [...options, ["the model answers", over]];
-  if (run === "working" || host.crowded)
+  if (run === "working" || host.otherCalls)
     options.push(
       ...reports(host),
       ...all(["a tool call ends", "a report is malformed", "the model adds a check", "a dialog opens"]),
@@ -75,10 +95,9 @@ function inRun(host: Host): Option[] {
   if (run === "released") return options;
   return [
     ...options,
-    ...all(["a run starts", "the user's message arrives"]),
+    ...all(["a run starts", "the user's message arrives", "a failed request is billed"]),
     ...all(ENDINGS, over),
-    // Only `create_plan` does so, and planning has ended any burst.
-    ["a tool ends the run", {}, { when: ({ burst }) => !burst }],
+    ["a tool ends the run"],
     ...all(INTENTS, {}, { when: ({ semantic }) => semantic }),
   ];
 }
@@ -89,7 +108,7 @@ function outsideRuns({ run, compacting }: Host): Option[] {
   if (compacting !== "auto")
     options.push([
       "a run starts",
-      { run: "begun", loaded: true, owed: false, ...(run === "none" && { owner: null, hushed: false }) },
+      { run: "begun", loaded: true, interrupted: false, ...(run === "none" && { owner: null, stopped: false }) },
     ]);
   if (compacting) return options;
   if (run === "none") return [...options, ["Pi starts to compact", { compacting: "manual" }, { label: "/compact" }]];
@@ -98,25 +117,25 @@ function outsideRuns({ run, compacting }: Host): Option[] {
 
 function results(host: Host, job: Job): Option[] {
   const done = { jobs: host.jobs.filter((other) => other !== job) };
-  const names: SampleName[] = JOBS[job].results;
-  const options: Option[] = [["an effect throws", done, { label: `${job} throws` }]];
-  if (job === "arrive") return all(names, done);
+  const [effect, names] = [effectOf(job), kindOf(job).results];
+  const options: Option[] = [["an effect throws", done, { label: `${effect} throws` }, { job: idOf(job) }]];
+  if (effect === "arrive") return all(names, done);
   // It runs as the first request is about to be made.
-  if (job === "prepareGoal" && host.run !== "working" && host.run !== "aborted") return options;
-  if (job === "reviewClaim") options.push(...withQueue([["the reviewer makes a request"]]));
+  if (effect === "prepareGoal" && host.run !== "working" && host.run !== "aborted") return options;
+  if (effect === "reviewClaim") options.push(...withQueue([["the reviewer makes a request"]]));
   if (isJudging(job)) return [...options, ...withQueue(all(names, done))];
-  if (job === "awaitBoundary") {
+  if (effect === "awaitBoundary") {
     const atBoundary = ["working", "released", "ending", "aborted"].includes(host.run) && !host.compacting;
-    if (!atBoundary || host.jobs.some((other) => "blocks" in JOBS[other])) return options;
+    if (!atBoundary || host.jobs.some((other) => kindOf(other).blocks)) return options;
     options.push(["the boundary is skipped", done]);
     if (host.run === "ending" || host.run === "aborted") return options;
     return [
       ...options,
       ["the boundary allows a summary", done],
-      ["the boundary calls for a handoff", done, { when: isUnderWay }],
+      ...withQueue([["the boundary calls for a handoff", done, { when: isUnderWay }]]),
     ];
   }
-  if (job === "openSession") {
+  if (effect === "openSession") {
     const next = { ...reopened(host), jobs: ["arrive" as const] };
     options.push(
       ["the handoff's session opens", next, { opens: "next" }],
@@ -125,34 +144,31 @@ function results(host: Host, job: Job): Option[] {
     // Here the search stays with the old session, whose goal must not run as well.
     return [...options, ["the old session closes", { ...done, allowed: null }], ["the handoff fails", done]];
   }
-  return [...options, ...all(names, done)];
+  // Every loop has a timer, so the id is the job's and not the sample's.
+  return [...options, ...names.map((name): Option => [name, done, {}, { job: idOf(job) }])];
 }
 
-function reopened({ allowed, hushed }: Host): Host {
-  return { ...OPENING, allowed, hushed };
+function reopened({ allowed, stopped }: Host): Host {
+  return { ...OPENING, allowed, stopped };
 }
 
-/** Results that nothing is waiting for, and results for an earlier request while a new one is in flight. */
+/**
+ * Results of an earlier job or goal, tried where the present one's would count. Elsewhere no chart awaits a job, as
+ * invariant 4 shows, so the orchestrator drops them all alike.
+ */
 function stale({ jobs, compacting }: Host): Option[] {
-  const due = new Set<SampleName>(jobs.flatMap((job) => JOBS[job].results));
-  // These are sent at once, by code that has just seen that they are wanted.
-  const sent = Object.values(JOBS).flatMap(({ results }): SampleName[] => results);
-  const names = [...new Set(sent)].filter((name) => !/old session|new session|path is taken|goal check/.test(name));
-  const late = [...names.filter((name) => !due.has(name)), ...(compacting ? [] : COMPACTION_ENDS)];
-  const foreign = [
-    ...new Set([...due, "/goal check ends", "the model adds a check", "the reviewer makes a request"] as const),
-  ].filter((name) => ["ticket", "until", "id"].some((id) => id in sample[name]));
-  return [
-    ...late.map((name): Option => [name, {}, { stale: true, label: `late or again: ${name}` }]),
-    ...foreign.map(
-      (name): Option => [
-        name,
-        {},
-        { stale: true, label: `for an earlier request: ${name}` },
-        { ticket: "earlier", id: "earlier", until: 1 },
-      ],
-    ),
-  ];
+  const due = jobs.flatMap((job) => kindOf(job).results);
+  const named = new Set<SampleName>([...due, "/goal check ends", "the model adds a check"]);
+  if (jobs.some(isJudging)) named.add("the reviewer makes a request");
+  const earlier = [...named].flatMap((name): Option[] => {
+    const key = ["job", "id"].find((each) => each in sample[name]);
+    return key ? [[name, {}, { stale: true, label: `for an earlier job: ${name}` }, { [key]: "earlier" }]] : [];
+  });
+  // Pi's compactions have no id.
+  const repeated = (compacting ? [] : COMPACTION_ENDS).map(
+    (name): Option => [name, {}, { stale: true, label: `late or again: ${name}` }],
+  );
+  return [...earlier, ...repeated];
 }
 
 export function movesOf(host: Host): Move[] {
@@ -161,14 +177,14 @@ export function movesOf(host: Host): Move[] {
   if (host.run !== "cut") {
     if (!host.loaded) options.push(["Pi is ready", { loaded: true }]);
     // The model proposes a plan in a run, and `/plan` proposes a kept draft again at any time.
-    if (!host.jobs.includes("savePlan")) options.push(["a plan is proposed", {}, { when: ({ planning }) => planning }]);
+    if (!isRunning(host, "savePlan")) options.push(["a plan is proposed", {}, { when: ({ planning }) => planning }]);
     if (host.compacting) options.push(["Pi starts to compact"], ...all(COMPACTION_ENDS, { compacting: null }));
     // `/goal check` does not run beside the checks of a pause.
-    const commands = COMMANDS.filter((name) => name !== "/goal check ends" || !host.jobs.includes("recheck"));
+    const commands = COMMANDS.filter((name) => name !== "/goal check ends" || !isRunning(host, "recheck"));
     options.push(
       ...all([...commands, ...namesIn(SAMPLES.aside, /branch|missing/), "an effect throws"]),
       // The host forgets an arrival that no goal waits for, so one may come at any time.
-      ...(host.jobs.includes("arrive") ? [] : all(JOBS.arrive.results)),
+      ...(host.jobs.includes("arrive") ? [] : all(ARRIVALS)),
       ...host.jobs.flatMap((job) => results(host, job)),
       ...stale(host),
     );

@@ -13,6 +13,7 @@ function violationText({ invariant, message, path }: Violation): string {
 export function report(found: Exploration, seconds: number): { text: string; exitCode: number } {
   const problems = [
     ...found.violations.map(violationText),
+    ...found.undeclared.map((read) => `✗ No declared values: ${read}. Add them in scripts/verify/guesses.ts.`),
     ...found.unreachable.map((id) => `✗ Unreachable state: ${id}`),
     ...found.neverTaken.map((id) => `✗ Never taken: ${id}`),
   ];

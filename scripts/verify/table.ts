@@ -1,13 +1,16 @@
 import type { AnyMachineSnapshot, AnyStateMachine } from "xstate";
 import type { ChartName, WorldEvent } from "../../machines/world.ts";
 import { type ChartStep, checkChartStep, checkSaving, endsAtLimit, type Flaw } from "./chart-invariants.ts";
-import { forget, guessesOf } from "./guesses.ts";
+import { withWatchedGuards } from "./guard-reads.ts";
+import { Guesser } from "./guesser.ts";
+import { forget } from "./guesses.ts";
+import { MUST_BE_HEARD } from "./loop-invariants.ts";
 import { nodesOf, stateId, type Trace, trace } from "./transitions.ts";
 
 // One chart's transitions, each worked out once by XState and looked up ever after.
 
 /** A snapshot without its counters and text. There is one object for each, so `===` compares them. */
-export type Known = AnyMachineSnapshot & { index: number; results: Result[][]; guesses?: AnyMachineSnapshot[] };
+export type Known = AnyMachineSnapshot & { index: number; results: Result[][]; guesser?: Guesser };
 
 type Action = Trace[1][number];
 
@@ -23,20 +26,25 @@ export interface Result {
 const NUMBER = Symbol("number");
 const numbers = new Map<string, number>();
 
-/** Equal events get the same small number. It survives the copy that the orchestrator makes of a chart's news. */
-export function numberOf(event: object & { [NUMBER]?: number }): number {
-  if (event[NUMBER] !== undefined) return event[NUMBER];
-  const key = JSON.stringify(event);
-  if (!numbers.has(key)) numbers.set(key, numbers.size);
-  event[NUMBER] = numbers.get(key) as number;
-  return event[NUMBER];
+/**
+ * Equal events get the same small number. Its even part survives the copy that the orchestrator makes of a chart's
+ * news. That copy is stamped with `userWaiting`, which guards read, so the stamp adds one.
+ */
+export function numberOf(event: { [NUMBER]?: number; userWaiting?: boolean }): number {
+  if (event[NUMBER] === undefined) {
+    const key = JSON.stringify(event);
+    if (!numbers.has(key)) numbers.set(key, 2 * numbers.size);
+    event[NUMBER] = numbers.get(key) as number;
+  }
+  return event[NUMBER] + (event.userWaiting ? 1 : 0);
 }
 
 const actions = new Map<string, Action>();
 
-/** Only news and a few effects' params matter to the search. Equal actions become one object. */
+/** Only news, jobs' ids and a few effects' params matter to the search. Equal actions become one object. */
 function essence({ type, params }: Action): Action {
-  const action = { type, params: ["tell", "cancel", "release", "announce"].includes(type) ? params : undefined };
+  const { job } = (params ?? {}) as { job?: string };
+  const action = { type, params: ["tell", "release", "announce"].includes(type) ? params : job && { job } };
   const key = JSON.stringify(action);
   if (!actions.has(key)) {
     if (type === "tell") {
@@ -51,13 +59,21 @@ function essence({ type, params }: Action): Action {
 export class Table {
   /** The ids of the transitions that have been taken, and of the states that have been entered. */
   readonly covered = new Set<string>();
+  /** Each guard that has read a field with no declared values, in words. */
+  readonly undeclared = new Set<string>();
   readonly #chart: ChartName;
   readonly #machine: AnyStateMachine;
   readonly #known = new Map<string, Known>();
+  /** Set while a transition is worked out. */
+  #guesser: Guesser | undefined;
 
   constructor(chart: ChartName, machine: AnyStateMachine) {
     this.#chart = chart;
-    this.#machine = machine;
+    this.#machine = withWatchedGuards(machine, (guard, field) => {
+      const kind = this.#guesser?.read(field);
+      if (kind === "undeclared") this.undeclared.add(`the ${chart} chart's guard ${guard} reads ${field}`);
+      return kind === "holds declared fields";
+    });
   }
 
   intern(snapshot: AnyMachineSnapshot): Known {
@@ -81,29 +97,36 @@ export class Table {
   }
 
   #workOut(from: Known, event: WorldEvent): Result[] {
-    if (!from._nodes.some(({ transitions }) => transitions.has(event.type)))
+    const isHeard = from._nodes.some(({ transitions }) => transitions.has(event.type));
+    if (!isHeard && !MUST_BE_HEARD.includes(event.type))
       return [{ pair: [from, []], changed: false, atLimit: false, flaw: undefined }];
 
-    // A chart never rests where an eventless transition is open to it.
-    from.guesses ??= guessesOf(this.#chart, from)
-      .map((context) => this.#machine.resolveState({ value: from.value, context }))
-      .filter((guess) => trace(guess, { type: "nothing", at: 0 })[2].length === 0);
-
     const results = new Map<string, Result>();
-    const paths = new Set<string>();
-    for (const before of from.guesses) {
+    const savedPaths = new Set<string>();
+    const hasEventless = from._nodes.some(({ always }) => always);
+    from.guesser ??= new Guesser(this.#chart, from);
+    this.#guesser = from.guesser;
+    from.guesser.tryAll((before) => {
+      // A chart never rests where an eventless transition is open to it.
+      if (hasEventless && trace(before, { type: "nothing", at: 0 })[2].length > 0) return;
       const [after, actions, taken] = trace(before, event);
       const step: ChartStep = { chart: this.#chart, before, event, after, actions };
+      let flaw = checkChartStep(step);
       // Guesses that take the same transitions write the same fields, so one of them is saved for all.
-      const isNewPath = paths.size < paths.add(taken.join()).size;
-      const flaw = checkChartStep(step) ?? (isNewPath && taken.length > 0 ? checkSaving(step) : undefined);
+      // It cannot be the one whose clock started before 0, which the schema refuses.
+      const path = taken.join();
+      if (!flaw && path && !savedPaths.has(path) && !(before.context.since < 0)) {
+        savedPaths.add(path);
+        flaw = checkSaving(step);
+      }
       const pair = [this.intern(after), actions.map(essence)] as const;
       const atLimit = endsAtLimit(step);
       const key = JSON.stringify([pair[0].index, pair[1], atLimit, flaw]);
       const changed = results.get(key)?.changed || pair[0] !== from || after.context !== before.context;
       results.set(key, { pair, changed, atLimit, flaw });
       for (const id of taken) this.covered.add(id);
-    }
+    });
+    this.#guesser = undefined;
     return [...results.values()];
   }
 }

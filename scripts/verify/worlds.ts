@@ -1,12 +1,21 @@
-import { type AnyStateMachine, initialTransition } from "xstate";
+import { type AnyMachineSnapshot, type AnyStateMachine, initialTransition } from "xstate";
 import { refusalOf } from "../../machines/admission.ts";
-import type { Asker } from "../../machines/events.ts";
 import type { GoalState } from "../../machines/goal/status.ts";
 import { nextSessionOf } from "../../machines/handoff/next-session.ts";
+import type { Loop } from "../../machines/loop/context.ts";
 import { type Advance, step, stepUnsaved } from "../../machines/orchestrator.ts";
 import { statusOf } from "../../machines/status.ts";
-import { anyHas, type ChartName, chartNames, charts, type World, type WorldEvent } from "../../machines/world.ts";
+import {
+  anyHas,
+  type ChartName,
+  chartNames,
+  charts,
+  declared,
+  type World,
+  type WorldEvent,
+} from "../../machines/world.ts";
 import { type Flaw, throughFile } from "./chart-invariants.ts";
+import { LOOPS } from "./loops.ts";
 import { type Known, numberOf, type Result, Table } from "./table.ts";
 
 // The composed charts: the real orchestrator, run on the tables.
@@ -18,6 +27,11 @@ export type Subject = Record<ChartName, AnyStateMachine> & { step: typeof step; 
 export interface View {
   goal: GoalState | "handing-off" | null;
   burst: boolean;
+  /** The goal, burst or other loop that moves on by itself. */
+  on: ChartName | undefined;
+  /** The ids of the jobs that workflows wait for, and of those among them that have a stored deadline. */
+  awaited: string[];
+  deadlines: string[];
   planning: boolean;
   semantic: boolean;
   /** Some chart claims that it will move on by itself, or holds up the others. */
@@ -29,15 +43,17 @@ export interface View {
 export interface Seen {
   before: View;
   after: View;
-  /** As in "startTurn", "cancel proofs" or "release true". */
+  /** As in "startTurn", "cancel goal:0.0" or "release true". */
   effects: string[];
-  granted: Asker | undefined;
+  granted: string | undefined;
   saved: boolean;
   refused: boolean;
   /** `recorded` leaves out the run chart, which is never saved. */
   changed: boolean;
   recorded: boolean;
   atLimit: boolean;
+  /** The workflows were told that a request is about to be made. */
+  requestTold: boolean;
   flaw: Flaw | undefined;
 }
 
@@ -57,12 +73,16 @@ export interface Outcome {
 }
 
 function viewOf(world: World): View {
-  const { goal, burst, plan } = statusOf(world);
+  const { goal, burst, plan, semantic } = statusOf(world);
+  const contexts = declared.map(([name]) => world[name].context as Partial<Loop>);
   return {
     goal: goal?.reason === "handing off" ? "handing-off" : (goal?.state ?? null),
     burst: burst.state === "on",
+    on: LOOPS.find((name) => (world[name] as AnyMachineSnapshot).hasTag("loop")),
+    awaited: contexts.flatMap(({ job }) => job ?? []),
+    deadlines: contexts.flatMap(({ job, wait }) => (wait?.until ? [job ?? "no job"] : [])),
     planning: plan.state !== "off",
-    semantic: anyHas(world, "semantic"),
+    semantic: semantic.state === "on",
     busy: (["busy", "wants-turn", "in-turn", "holds-turns"] as const).some((tag) => anyHas(world, tag)),
     answerWaits: world.aside.hasTag("wants-turn"),
   };
@@ -79,6 +99,8 @@ class Trie<Value> extends Map<unknown, Trie<Value>> {
 function nameOf({ type, params }: { type: string; params: unknown }): string {
   return [type, ...Object.values(params ?? {})].join(" ");
 }
+
+const PAUSED: WorldEvent = { type: "handoff.paused", at: 0 };
 
 export class Worlds {
   readonly subject: Subject;
@@ -112,6 +134,8 @@ export class Worlds {
   /** The charts as the session that a handoff opens reads them. */
   carry({ world }: Node, paused: boolean): Node {
     const next = nextSessionOf(world, paused, 0);
+    // `nextSessionOf` sends this itself, past the tables, which must still check its transitions.
+    if (paused) for (const chart of chartNames) this.tables[chart].resultsOf(world[chart] as Known, PAUSED);
     return this.reopen(this.#node(this.#each((chart) => this.tables[chart].intern(next[chart]))));
   }
 
@@ -131,8 +155,8 @@ export class Worlds {
     const refused = refusalOf(from.world, event) !== null;
     do {
       let fork = 0;
-      let [changed, recorded, atLimit] = [false, false, false];
-      let granted: Asker | undefined;
+      let [changed, recorded, atLimit, requestTold] = [false, false, false, false];
+      let granted: string | undefined;
       let flaw: Flaw | undefined;
       let [latest, number] = [event, numberOf(event)];
       const advance: Advance = (snapshot, heard, chart) => {
@@ -141,6 +165,7 @@ export class Worlds {
         if (results.length > 1) forks[fork++] ??= { taken: 0, of: results.length };
         const result = results[(results.length > 1 && forks[fork - 1]?.taken) || 0] as Result;
         if (heard.type === "turn.granted") granted = heard.to;
+        requestTold ||= heard.type === "turn.requesting";
         changed ||= result.changed;
         recorded ||= result.changed && chart !== "run";
         atLimit ||= result.atLimit;
@@ -152,12 +177,12 @@ export class Worlds {
         : this.subject.stepUnsaved(from.world, event, "disk full", advance);
 
       const to = world === from.world ? from : this.#node(world);
-      const flags = +saved + 2 * +refused + 4 * +changed + 8 * +recorded + 16 * +atLimit;
+      const flags = +saved + 2 * +refused + 4 * +changed + 8 * +recorded + 16 * +atLimit + 32 * +requestTold;
       let place = this.#seen.at(from.view).at(to.view).at(flags).at(granted).at(flaw);
-      for (const { type, params } of effects) place = place.at(params ?? type);
+      for (const { type, params } of effects) place = place.at(type).at(params);
       place.value ??= {
         ...{ before: from.view, after: to.view, effects: effects.map(nameOf) },
-        ...{ granted, saved, refused, changed, recorded, atLimit, flaw },
+        ...{ granted, saved, refused, changed, recorded, atLimit, requestTold, flaw },
       };
       const seen = place.value;
       if (!outcomes.some((outcome) => outcome.to === to && outcome.seen === seen)) outcomes.push({ to, seen });

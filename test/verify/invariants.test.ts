@@ -1,6 +1,6 @@
 import { produce } from "immer";
 import { describe, expect, test } from "vitest";
-import { assign, createMachine } from "xstate";
+import { and, assign, createMachine } from "xstate";
 import { step, stepUnsaved } from "../../machines/orchestrator.ts";
 import { charts } from "../../machines/world.ts";
 import { explore } from "../../scripts/verify/explore.ts";
@@ -9,11 +9,14 @@ import { report } from "../../scripts/verify/report.ts";
 // Each test breaks one thing and searches a few moves, among which the whole charts are checked first.
 
 const FIRST_RUN = "the checks have had their first run";
+const OUTAGE = "the provider fails for now";
+const DEADLINE = "the deadline comes";
 const RUN = [
   "Pi is ready",
   "a run starts",
   "a request starts",
   FIRST_RUN,
+  "the checks of a pause end",
   "the model answers",
   "/goal pause",
   "/go-on-mode off",
@@ -30,6 +33,7 @@ function rewritten(chart, change) {
 }
 const provided = (chart, implementations) => ({ [chart]: charts[chart].provide(implementations) });
 const active = (goal) => goal.states.unfinished.states.active;
+const paused = (goal) => goal.states.unfinished.states.paused;
 
 function counterexample(broken, moves) {
   const only = [...RUN, ...moves];
@@ -38,7 +42,7 @@ function counterexample(broken, moves) {
   return [violation?.invariant, ...(violation?.path.map(({ move }) => move) ?? [])];
 }
 
-const WORKING = ["Pi is ready", "/goal", "a run starts", "a request starts"];
+const WORKING = ["/goal", "a run starts", "a request starts"];
 
 describe("the check finds a shortest counterexample", () => {
   test("1: when the run chart forgets that it has asked for a run", () => {
@@ -53,14 +57,16 @@ describe("the check finds a shortest counterexample", () => {
   });
 
   test("2: when the orchestrator puts the goal before a side answer", () => {
-    const toGoal = (world, heard) =>
-      heard.to === "aside" && world.goal.hasTag("wants-turn")
-        ? { type: heard.type, to: "goal", via: "run", at: 0 }
-        : heard;
-    const broken = {
-      step: (world, event, advance) =>
-        step(world, event, (snapshot, heard, chart) => advance(snapshot, toGoal(world, heard), chart)),
-    };
+    function stepPastAside(world, event, advance) {
+      if (event.type !== "pi.ready") return step(world, event, advance);
+      const next = step(
+        { ...world, aside: Object.create(world.aside, { hasTag: { value: () => false } }) },
+        event,
+        (snapshot, heard, chart) => (chart === "aside" ? [snapshot, []] : advance(snapshot, heard, chart)),
+      );
+      return { ...next, world: { ...next.world, aside: world.aside } };
+    }
+    const broken = { step: stepPastAside };
     const moves = ["/goal", "the user promotes an answer"];
     expect(counterexample(broken, moves)).toEqual([2, ...moves, "Pi is ready"]);
   });
@@ -90,6 +96,50 @@ describe("the check finds a shortest counterexample", () => {
     const broken = rewritten("burst", ({ states }) => delete states.on.on["user.escaped"]);
     const moves = ["/go-on-mode on", "Esc"];
     expect(counterexample(broken, moves)).toEqual([3, ...moves, "Pi is ready"]);
+  });
+
+  test("3: when a pause leaves the run that the user had opened before the goal", () => {
+    const broken = rewritten("goal", (goal) => delete paused(goal).states.stopped.entry);
+    const only = [...RUN, "/goal"];
+    const paths = explore({ broken, only }).violations.map(({ invariant, message }) => [invariant, message]);
+    expect(paths).toContainEqual([3, "the run goes on after the stop"]);
+  });
+
+  test("3: when a message that was queued before a limit is run", () => {
+    const broken = provided("run", { guards: { endsByItself: ({ context }) => context.reportCameAlone } });
+    const queued = "the model reports continue, with a message queued";
+    expect(counterexample(broken, ["/goal", queued])).toEqual([3, ...WORKING, queued]);
+  });
+
+  const REPLY = ["the model reports ask", "the user's message arrives"];
+
+  test("3: when a reply makes a request with the budget spent", () => {
+    const broken = provided("goal", { guards: { budgetIsSpent: () => false } });
+    expect(counterexample(broken, ["/goal", ...REPLY])).toEqual([
+      3,
+      ...WORKING,
+      REPLY[0],
+      "a request starts",
+      REPLY[1],
+    ]);
+  });
+
+  test("5: when a reply grants 20 turns", () => {
+    const grantReplyTurn = assign({ limits: ({ context }) => ({ ...context.limits, turns: context.used.turns + 20 }) });
+    expect(counterexample(provided("goal", { actions: { grantReplyTurn } }), ["/goal", ...REPLY])[0]).toBe(5);
+  });
+
+  test("4: when a burst waits out an outage without a timer", () => {
+    const broken = rewritten("burst", ({ states }) => {
+      states.on.states.waiting.entry = "openJob";
+    });
+    expect(counterexample(broken, ["/go-on-mode on", OUTAGE, DEADLINE])[0]).toBe(4);
+  });
+
+  test("4: when a dialog is still awaited after a restart", () => {
+    const broken = rewritten("plan", ({ states }) => delete states.planning.states.proposed.on.restored);
+    const moves = ["/plan", "a plan is proposed", "restart"];
+    expect(counterexample(broken, [...moves, "/plan off"])).toEqual([4, ...moves]);
   });
 
   test("4: when a wait that outlives /reload gets no new timer", () => {
@@ -138,14 +188,24 @@ describe("the check finds a shortest counterexample", () => {
     ]);
   });
 
+  test("6: when a claim skips the proofs under --fresh", () => {
+    const broken = rewritten("goal", (goal) => {
+      const guard = ({ context, event }) => context.fresh && event.decision.status === "complete";
+      active(goal).states.turn.on["turn.decided"].unshift({ guard, target: "#complete", actions: "useTurn" });
+    });
+    expect(counterexample(broken, ["/goal", CLAIM])).toEqual([6, ...WORKING, CLAIM]);
+  });
+
   test("5: when a review takes no notice of the goal's limits", () => {
-    const broken = provided("goal", { guards: { reviewAtLimit: () => false } });
+    const broken = rewritten("goal", (goal) => {
+      active(goal).states.turn.states.verifying.states.reviewing.on["review.requesting"] = {};
+    });
     const moves = [CLAIM, "the proofs pass", "the reviewer makes a request"];
     expect(counterexample(broken, ["/goal", ...moves])).toEqual([5, ...WORKING, ...moves]);
   });
 
   test("7: when a burst goes on in plan mode", () => {
-    const broken = rewritten("burst", ({ states }) => delete states.on.on["plan.enter"]);
+    const broken = rewritten("burst", ({ states }) => delete states.on.on["work.forbidden"]);
     const moves = ["/go-on-mode on", "/plan"];
     expect(counterexample(broken, [...moves, "/plan off"])).toEqual([7, ...moves]);
   });
@@ -171,14 +231,15 @@ describe("the check finds a shortest counterexample", () => {
     expect(counterexample(broken, ["/goal"])).toEqual([8, ...path]);
   });
 
-  test("9: when a verdict's ticket is not compared", () => {
-    const broken = provided("goal", { guards: { forThisClaim: () => true } });
-    const moves = ["the model reports complete", "for an earlier request: the proofs pass"];
+  test("9: when a result's job is not compared", () => {
+    const asCurrent = (event) => (event.job ? { ...event, job: "goal:0.0" } : event);
+    const broken = { step: (world, event, advance) => step(world, asCurrent(event), advance) };
+    const moves = ["the model reports complete", "for an earlier job: the proofs pass"];
     expect(counterexample(broken, ["/goal", "the proofs pass", ...moves])).toEqual([9, ...WORKING, ...moves]);
   });
 
   test("10: when a context holds what JSON cannot", () => {
-    const broken = provided("goal", { actions: { unstop: assign({ stop: undefined }) } });
+    const broken = provided("goal", { actions: { clearStop: assign({ stop: undefined }) } });
     expect(counterexample(broken, ["/goal"])).toEqual([10, "/goal"]);
   });
 
@@ -196,10 +257,76 @@ describe("the check finds a shortest counterexample", () => {
       ...moves,
     ]);
   });
+
+  test.each(["cost", "ms"])("12: when a request takes no notice of the %s limit", (limit) => {
+    const { atLimitByNow } = charts.goal.implementations.guards;
+    const unlimited = (context) => ({ ...context, limits: { ...context.limits, [limit]: null } });
+    const guards = { atLimitByNow: ({ context, event }) => atLimitByNow({ context: unlimited(context), event }) };
+    expect(counterexample(provided("goal", { guards }), ["/goal"])[0]).toBe(12);
+  });
+
+  test.each([
+    ["goal", "/goal"],
+    ["burst", "/go-on-mode on"],
+  ])("12: when a %s retries for ever", (chart, start) => {
+    const found = counterexample(provided(chart, { guards: { mayRetry: () => true } }), [start, OUTAGE, DEADLINE]);
+    expect([found[0], found.at(-1)]).toEqual([12, OUTAGE]);
+  });
+
+  test("12: when spending between turns is not counted", () => {
+    const broken = rewritten("goal", (goal) => delete active(goal).on["usage.spent"]);
+    const moves = ["/goal", "a run starts", "tokens are spent"];
+    expect(counterexample(broken, moves)).toEqual([12, ...moves]);
+  });
+
+  test("12: when a run that the user opened before the burst is not braked", () => {
+    const broken = rewritten("burst", ({ states }) => delete states.on.states.starting.on["turn.requesting"]);
+    const moves = ["a run starts", "/go-on-mode on", "a request starts"];
+    expect(counterexample(broken, moves)).toEqual([12, ...moves]);
+  });
+
+  test("12: when a turn may make any number of requests", () => {
+    const broken = provided("run", { guards: { overlong: () => false } });
+    expect(counterexample(broken, [])).toEqual([12, "a run starts", "a request starts"]);
+  });
+
+  test("12: when a turn without a report is free", () => {
+    const broken = provided("goal", { actions: { countSilentTurn: assign({}) } });
+    expect(counterexample(broken, ["/goal"])).toEqual([12, ...WORKING, "the model answers"]);
+  });
+});
+
+describe("a guard that reads a field with no declared values", () => {
+  const only = [...RUN, "/goal"];
+  const guarded = (guard) =>
+    rewritten("goal", (goal) => {
+      active(goal).on["goal.pause"] = [{ guard }, active(goal).on["goal.pause"]];
+    });
+  const readsStep = ({ context }) => context.step > 0;
+
+  test("is not in the charts", () => {
+    expect(explore({ only }).undeclared).toEqual([]);
+  });
+
+  test("fails the check, which names the chart, the guard and the nested field", () => {
+    const broken = provided("goal", { guards: { alreadyReminded: ({ context }) => context.used.compactions > 5 } });
+    const { text, exitCode } = report({ ...explore({ broken, only }), unreachable: [], neverTaken: [] }, 0);
+    expect(text).toContain("✗ No declared values: the goal chart's guard alreadyReminded reads used.compactions.");
+    expect(exitCode).toBe(1);
+  });
+
+  test.each([
+    ["inline", readsStep],
+    ["inside and()", and([readsStep])],
+  ])("is found when it is written %s", (_name, guard) => {
+    expect(explore({ broken: guarded(guard), only }).undeclared).toEqual([
+      "the goal chart's guard (inline) reads step",
+    ]);
+  });
 });
 
 describe("the report", () => {
-  const clean = { states: 1200, edges: 34_000, violations: [], unreachable: [], neverTaken: [] };
+  const clean = { states: 1200, edges: 34_000, violations: [], undeclared: [], unreachable: [], neverTaken: [] };
 
   test("exits 0 only when nothing was found", () => {
     expect(report(clean, 2)).toEqual({
@@ -218,11 +345,11 @@ describe("the report", () => {
 
   test.each([
     ["unreachable", "Unreachable state: semantic.limbo"],
-    ["neverTaken", "Never taken: semantic.off: semantic.leave [current]"],
+    ["neverTaken", "Never taken: semantic.off: semantic.leave [never]"],
   ])("fails on what a chart's edit leaves %s", (kind, line) => {
     const broken = rewritten("semantic", ({ states }) => {
       states.limbo = {};
-      states.off.on["semantic.leave"] = { guard: "current", target: "limbo" };
+      states.off.on["semantic.leave"] = { guard: function never() {}, target: "limbo" };
     });
     const only = [...RUN, "/semantic on", "/semantic off"];
     const before = explore({ only })[kind];
