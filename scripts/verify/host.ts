@@ -1,4 +1,4 @@
-import type { WorldEvent } from "../../machines/world.ts";
+import { chartNames, type WorldEvent } from "../../machines/world.ts";
 import { isLoop } from "./loops.ts";
 import { BARE_EVENTS, jobOf, type SampleName } from "./samples.ts";
 import type { Seen, View } from "./worlds.ts";
@@ -99,8 +99,17 @@ export const JOBS: Record<string, JobKind> = {
 /** Its effect and its id, as in "runProofs goal:0.0". */
 export type Job = string;
 
-export const effectOf = (job: Job): string => job.split(" ")[0] ?? "";
-export const idOf = (job: Job): string | undefined => job.split(" ")[1];
+const JOB_IDS = chartNames.map(jobOf);
+const parts = new Map<Job, string[]>();
+
+/** Remembered, because the search asks millions of times. */
+function partsOf(job: Job): string[] {
+  if (!parts.has(job)) parts.set(job, job.split(" "));
+  return parts.get(job) as string[];
+}
+
+export const effectOf = (job: Job): string => partsOf(job)[0] ?? "";
+export const idOf = (job: Job): string | undefined => partsOf(job)[1];
 /** A job that is not listed ends by one of its workflow's bare events, which can come at any time. */
 export const kindOf = (job: Job): JobKind => JOBS[effectOf(job)] ?? { results: [] };
 export const isRunning = ({ jobs }: Host, effect: string): boolean => jobs.some((job) => effectOf(job) === effect);
@@ -178,10 +187,10 @@ function consent(host: Host, move: Move, seen: Seen): void {
 }
 
 function perform(host: Host, effect: string, { granted, before }: Seen): void {
-  const [type, param] = effect.split(" ") as [string, string?];
+  const [type, param] = partsOf(effect) as [string, string?];
   const owner = granted && isLoop(granted) ? granted : null;
   if (type === "cancel") host.jobs = host.jobs.filter((job) => idOf(job) !== param);
-  else if (param && param === jobOf(param.split(":")[0] ?? "")) host.jobs = [...new Set([...host.jobs, effect])].sort();
+  else if (param && JOB_IDS.includes(param)) host.jobs = [...new Set([...host.jobs, effect])].sort();
   else if (type === "startTurn")
     Object.assign(host, { run: "sent", interrupted: false }, granted !== "compaction" && { owner });
   else if (type === "abortRun" && host.run !== "none" && host.run !== "sent") host.run = "aborted";

@@ -209,7 +209,8 @@ const OBSERVERS: [invariant: number, observe: (edge: Edge) => string | false | u
 export function judge(move: Move, seen: Seen, host: Host): Flaw | undefined {
   if (seen.flaw) return seen.flaw;
   const { granted, effects } = seen;
-  const did = (effect: string): boolean => effects.some((each) => each === effect || effectOf(each) === effect);
+  const done = [...effects, ...effects.map(effectOf)];
+  const did = (effect: string): boolean => done.includes(effect);
   const takesTurn = did("startTurn") || (granted !== undefined && did("release false"));
   const edge = {
     ...seen,

@@ -6,9 +6,6 @@ import type { ChartStep, Flaw } from "./chart-invariants.ts";
 
 // Invariants 3, 5 and 12 on the counters. What is left is worked out here, so a fault in `limits.ts` cannot hide itself.
 
-/** A workflow that is on must act on these, so ignoring one is checked too. */
-export const MUST_BE_HEARD = ["usage.spent", "turn.requesting", "turn.overlong", "turn.looping"];
-
 type Left = [turns: number, tokens: number, cost: number, ms: number];
 
 function leftOf({ context }: AnyMachineSnapshot): Left {
@@ -18,6 +15,7 @@ function leftOf({ context }: AnyMachineSnapshot): Left {
 
 const isSpent = (snapshot: AnyMachineSnapshot): boolean => Math.min(...leftOf(snapshot)) <= 0;
 const isOn = (snapshot: AnyMachineSnapshot): boolean => snapshot.hasTag("loop");
+const isBilled = (snapshot: AnyMachineSnapshot): boolean => isOn(snapshot) || snapshot.matches("unfinished.suspended");
 const staysOn = ({ before, after }: ChartStep): boolean => isOn(before) && isOn(after);
 const takesTurn = ({ before, after }: ChartStep): boolean => !before.hasTag("in-turn") && after.hasTag("in-turn");
 const isReply = (step: ChartStep): boolean => step.event.type === "user.message" && takesTurn(step);
@@ -28,6 +26,12 @@ const rise = ({ before, after }: ChartStep, counter: (loop: Loop & { nudges?: nu
 
 /** A burst counts a turn as a nudge when it begins, and as used when it ends. */
 const usesTurn = (step: ChartStep): boolean => rise(step, ({ used, nudges = 0 }) => used.turns + nudges) > 0;
+
+/** The events that it would be a fault to ignore in this state, so they are checked even with no transition. */
+export function mustBeHeardIn(snapshot: AnyMachineSnapshot): string[] {
+  if (snapshot.matches("running")) return ["request.starting"];
+  return isBilled(snapshot) ? ["usage.spent", "turn.requesting", "turn.overlong", "turn.looping"] : [];
+}
 
 function grantFlaw(step: ChartStep): string | false {
   const { chart, before, event, after } = step;
@@ -45,7 +49,7 @@ function grantFlaw(step: ChartStep): string | false {
 
 function requestFlaw(step: ChartStep): string | false {
   const { chart, before, event, after } = step;
-  if (event.type === "usage.spent" && (isOn(before) || before.matches("unfinished.suspended"))) {
+  if (event.type === "usage.spent" && isBilled(before)) {
     const [tokens, cost] = [rise(step, ({ used }) => used.tokens), rise(step, ({ used }) => used.cost)];
     return (tokens !== event.tokens || cost !== event.cost) && `the ${chart} did not count what a request spent`;
   }

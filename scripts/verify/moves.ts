@@ -1,4 +1,4 @@
-import { declared, type WorldEvent } from "../../machines/world.ts";
+import type { WorldEvent } from "../../machines/world.ts";
 import {
   effectOf,
   type Host,
@@ -23,10 +23,9 @@ const namesIn = (samples: object, pattern: RegExp) =>
 const all = (names: SampleName[], host?: Partial<Host>, extra?: Partial<Move>): Option[] =>
   names.map((name) => [name, host, extra]);
 
-/** The samples of these charts are the user's commands if they begin with a slash. The run's are Pi's own. */
-const WORKFLOWS_SAMPLES = declared.map(([name]) => SAMPLES[name]);
+/** The run's own samples that begin with a slash are Pi's commands, not ours. */
 const COMMANDS = [
-  ...WORKFLOWS_SAMPLES.flatMap((samples) => namesIn(samples, /^\/|promotes|cancels the handoff/)),
+  ...namesIn(sample, /^\/|promotes|cancels the handoff/).filter((name) => !(name in SAMPLES.run)),
   ...BARE_EVENTS,
 ];
 const STOP_COMMANDS: SampleName[] = ["/goal pause", "/goal clear"];

@@ -214,13 +214,14 @@ function bareEvents(chart: ChartName): Record<string, Unstamped> {
   return Object.fromEntries(own.map((type) => [type, { type } as Unstamped]));
 }
 
-export const SAMPLES = Object.fromEntries(
-  chartNames.map((chart) => [chart, WRITTEN[chart as keyof Written] ?? bareEvents(chart)]),
-) as Record<ChartName, Record<string, Unstamped>>;
+export const SAMPLES: Record<string, Record<string, Unstamped>> & Written = {
+  ...Object.fromEntries(chartNames.map((chart) => [chart, bareEvents(chart)])),
+  ...WRITTEN,
+};
 
 /** Nothing says when these can happen, so the search takes them for commands of the user's. */
 export const BARE_EVENTS = chartNames
   .filter((chart) => !(chart in WRITTEN))
-  .flatMap((chart) => Object.keys(SAMPLES[chart])) as SampleName[];
+  .flatMap((chart) => Object.keys(bareEvents(chart))) as SampleName[];
 
 export const sample: Record<SampleName, Unstamped> = Object.assign({}, ...Object.values(SAMPLES));

@@ -4,13 +4,19 @@ import { type ChartStep, checkChartStep, checkSaving, endsAtLimit, type Flaw } f
 import { withWatchedGuards } from "./guard-reads.ts";
 import { Guesser } from "./guesser.ts";
 import { forget } from "./guesses.ts";
-import { MUST_BE_HEARD } from "./loop-invariants.ts";
+import { mustBeHeardIn } from "./loop-invariants.ts";
 import { nodesOf, stateId, type Trace, trace } from "./transitions.ts";
 
 // One chart's transitions, each worked out once by XState and looked up ever after.
 
 /** A snapshot without its counters and text. There is one object for each, so `===` compares them. */
-export type Known = AnyMachineSnapshot & { index: number; results: Result[][]; guesser?: Guesser };
+export type Known = AnyMachineSnapshot & {
+  index: number;
+  /** The types of event that must be worked out in this state. */
+  hears: Set<string>;
+  results: Result[][];
+  guesser?: Guesser;
+};
 
 type Action = Trace[1][number];
 
@@ -81,7 +87,10 @@ export class Table {
     const key = JSON.stringify(state);
     let known = this.#known.get(key);
     if (!known) {
-      known = Object.assign(this.#machine.resolveState(state), { index: this.#known.size, results: [] }) as Known;
+      const resolved: AnyMachineSnapshot = this.#machine.resolveState(state);
+      const types = resolved._nodes.flatMap(({ transitions }) => [...transitions.keys()]);
+      const hears = new Set([...types, ...mustBeHeardIn(resolved)]);
+      known = Object.assign(resolved, { index: this.#known.size, hears, results: [] }) as Known;
       this.#known.set(key, known);
       for (const node of nodesOf(this.#machine))
         if (node.path.length === 0 || known.matches(node.path.join("."))) this.covered.add(stateId(node));
@@ -97,9 +106,7 @@ export class Table {
   }
 
   #workOut(from: Known, event: WorldEvent): Result[] {
-    const isHeard = from._nodes.some(({ transitions }) => transitions.has(event.type));
-    if (!isHeard && !MUST_BE_HEARD.includes(event.type))
-      return [{ pair: [from, []], changed: false, atLimit: false, flaw: undefined }];
+    if (!from.hears.has(event.type)) return [{ pair: [from, []], changed: false, atLimit: false, flaw: undefined }];
 
     const results = new Map<string, Result>();
     const savedPaths = new Set<string>();

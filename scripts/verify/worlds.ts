@@ -88,6 +88,12 @@ function viewOf(world: World): View {
   };
 }
 
+/** No chart listens for it now, and the orchestrator has no rule for it, so it ends as any other such event does. */
+function isUnheard(world: World, event: WorldEvent): boolean {
+  if (event.type === "report" || event.userWaiting) return false;
+  return !chartNames.some((chart) => (world[chart] as Known).hears.has(event.type)) && !refusalOf(world, event);
+}
+
 /** A map whose keys are sequences. */
 class Trie<Value> extends Map<unknown, Trie<Value>> {
   value?: Value;
@@ -141,11 +147,13 @@ export class Worlds {
 
   /** Every way in which this event can end: for each guess at the counters, with the change saved and not. */
   outcomesOf(from: Node, event: WorldEvent): Outcome[] {
+    if (from.ignored && isUnheard(from.world, event)) return from.ignored;
     const outcomes: Outcome[] = [];
     this.#addOutcomes(outcomes, from, event, true);
     if (outcomes.some(({ seen }) => seen.changed)) this.#addOutcomes(outcomes, from, event, false);
     else if (outcomes.length === 1 && outcomes[0]?.seen === from.ignored?.[0]?.seen) return from.ignored as Outcome[];
-    else if (!outcomes[0]?.seen.refused) from.ignored ??= outcomes;
+    else if (outcomes.every(({ seen }) => !seen.refused && !seen.flaw && seen.effects.length === 0))
+      from.ignored ??= outcomes;
     return outcomes.slice();
   }
 
