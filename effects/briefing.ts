@@ -54,8 +54,8 @@ export function createBriefing({ pi, workflows }: App): Briefing {
   const topics = new Map<string, Topic>();
   /** A cache of `toldOnBranch`. */
   let told: Told | undefined;
-  /** What the latest brief says on each topic, and the prompt that it follows. */
-  let latest: { texts: Map<string, string>; prompt?: string } | undefined;
+  /** What each brief says on each topic, and the prompt that it follows. Two may be on their way at once. */
+  const drafts = new WeakMap<Told, { texts: Map<string, string>; prompt?: string }>();
 
   /** `draft` holds the texts of a brief that the model has not seen yet, which newer ones replace. */
   function due(ctx: ExtensionContext, prompt?: string, draft = new Map<string, string>()): BriefMessage | undefined {
@@ -71,8 +71,8 @@ export function createBriefing({ pi, workflows }: App): Briefing {
       told[name] = key;
     }
     if (texts.size === 0) return undefined;
-    latest = { texts, prompt };
     const details: Told = Object.fromEntries([...texts.keys()].map((name) => [name, told?.[name] ?? null]));
+    drafts.set(details, { texts, prompt });
     const { withdrawals = [], briefs = [] } = Object.groupBy(texts, ([name]) =>
       details[name] === null ? "withdrawals" : "briefs",
     );
@@ -94,7 +94,7 @@ export function createBriefing({ pi, workflows }: App): Briefing {
     const listeners = [
       pi.on("message_end", async ({ message }, ctx) => {
         if (message.role !== "custom" || message.customType !== BRIEF_TYPE) return;
-        const draft = latest;
+        const draft = drafts.get(message.details as Told);
         await hold(ctx);
         return life.aborted ? undefined : { message: { ...message, ...due(ctx, draft?.prompt, draft?.texts) } };
       }),

@@ -33,6 +33,14 @@ test("a goal that takes over a run just as it starts gives the model its objecti
   expect(stage.requests[0].body).toContain("Mend the cart");
 });
 
+test("a goal's objective reaches the model when a mode begins while its run is starting", async () => {
+  // The side answer that was held opens the run, so only the brief has the objective.
+  const held = ["chat", "prompt", "promote", "escape"];
+  const start = ["an extension slows the next start", "/goal --check", "/semantic on", "the run starts"];
+  const { stage } = await replay(modelAfter([...held, ...start, "check fails"]).moves);
+  expect(stage.requests.at(-1).body).toContain("Mend the cart");
+});
+
 test.each([
   ["the disk fills", "choose save, the path taken"],
   ["/handoff", "choose fresh"],
