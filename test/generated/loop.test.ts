@@ -31,6 +31,11 @@ describe("a run of the user's own ends when the goal or burst that started durin
   ])("%s", expectStop);
 });
 
+test("a goal that must hand off for lack of room ends a run of the user's own first", async () => {
+  const { requests } = await outcomeOf("prompt → /goal --fresh → work, filling the context");
+  expect(requests).toHaveLength(1);
+});
+
 describe("a prompt that races /goal is counted and braked", () => {
   test.each([
     ["/goal --tokens, and a prompt right behind → continue → loop", "stuck in a loop", 2],

@@ -4,13 +4,22 @@ import { expect } from "vitest";
 import { statusOf } from "../../machines/status.ts";
 import { fromRecord } from "../../persistence/record.ts";
 import { isUsers } from "./moves/conversation.ts";
-import { gist, isWaiting } from "./scene.ts";
+import { gist, isUnderWay, isWaiting } from "./scene.ts";
 import { linesOf, recordOf } from "./stage.ts";
 
 const WRITERS = ["write", "edit", "bash"];
 
 const bringsQueued = ({ messages }) =>
   messages.slice(messages.findLastIndex(({ role }) => role === "assistant")).some(({ text }) => isUsers(text));
+
+const isLooping = ({ status, saved }) =>
+  status.burst.state === "on" || (isUnderWay(status) && saved?.goal.includes("active"));
+
+/** A burst that finishes, asks or gives way is not stopped: a queued message may still be run. */
+function wasStopped(was, { goal, burst }) {
+  if (was.burst.state === "off") return !goal || ["paused", "blocked"].includes(goal.state);
+  return burst.state === "off" && !/reported complete|a question for you|took over/.test(burst.reason);
+}
 
 /** What users are promised, whatever the charts say. Returns a function to call after each move. */
 export function watchPromises(stage) {
@@ -29,11 +38,13 @@ export function watchPromises(stage) {
     expect(stage.holding("main").length, "one request at a time").toBeLessThan(2);
     if (halted && !move.asks) expect(requests, "nothing runs unasked").toEqual([]);
     halted = move.asks ? false : halted || (move.stops && after.idle && !isWaiting(after));
-    // A stop during a check or review lets the run end without an abort, and Pi then delivers what the user has queued.
-    const automatic = requests.filter((request) => !((before.checking || before.reviewing) && bringsQueued(request)));
-    // A failed save ends a summary or dialog in a run of the user's own, which then goes on.
-    const ownRunGoesOn = diskWasFull && !before.idle && !/active.turn|on.working/.test(JSON.stringify(before.saved));
-    if (move.stops && !ownRunGoesOn) expect(automatic, "a stop starts nothing").toEqual([]);
+    // With no goal or burst on, a failed save ends a summary or dialog in the user's own run, which then goes on.
+    const ownRunGoesOn = diskWasFull && !before.idle && !isLooping(before);
+    if (move.stops && !ownRunGoesOn) expect(requests, "a stop starts nothing").toEqual([]);
+    // `/handoff` suspends a goal at once, but waits for a run of the user's own.
+    const handoffWaits = move.name === "/handoff" && before.saved?.goal.includes("starting");
+    if (isLooping(before) && wasStopped(was, is) && !move.asks && !handoffWaits)
+      expect(after.asked, "a stop ends the run, whoever opened it").toBe(false);
     if (["running", "waiting"].includes(is.goal?.state) || is.burst.state === "on")
       expect(isWaiting(after), "no silent stall").toBe(true);
 
@@ -43,10 +54,12 @@ export function watchPromises(stage) {
     [diskWasFull, wasUnsaved, pi] = [stage.diskFull, stage.unsaved, stage.pi];
     if (was.goal && is.goal && !move.asks && !move.rewinds && !forgot) {
       // A message that was queued earlier may be the reply to a question, and brings its own turn.
-      if (is.goal.limit !== is.goal.turn + 1) expect(is.goal.limit, "only the user grants turns").toBe(was.goal.limit);
+      const replied = is.goal.limit === is.goal.turn + 1 && requests.some(bringsQueued);
+      if (!replied) expect(is.goal.limit, "only the user grants turns").toBe(was.goal.limit);
       if (is.goal.verified && !was.goal.verified) expect(move.proves, "only a passing check verifies").toBe(true);
       if (is.goal.reviewed && !was.goal.reviewed) expect(move.reviews, "only a reviewer passes a review").toBe(true);
     }
+    // A run that was under way before the goal is still about the user's own prompt.
     if (after.saved?.goal.includes("active.turn") && !stage.unsaved && after.asked && requests.length > 0)
       expect(requests.at(-1).body, "the model has the objective").toContain(is.goal.objective);
 

@@ -31,12 +31,10 @@ function queue(how) {
   };
 }
 
-export const followUp = queue("followUp");
-
 export const conversationMoves = {
   prompt,
   chat: series([prompt, text], (stage) => stage.holding("main", "start", "compaction").length > 0, { asks: true }),
-  "follow-up": followUp,
+  "follow-up": queue("followUp"),
   steer: queue("steer"),
   escape: {
     stops: true,

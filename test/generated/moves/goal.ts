@@ -4,7 +4,7 @@ import { examination } from "../model/proofs.ts";
 import { CHECK, isUnderWay, isUnfinished, isUnlocked, isWaiting } from "../scene.ts";
 import { until } from "../stage.ts";
 import { command } from "./build.ts";
-import { followUp } from "./conversation.ts";
+import { prompt } from "./conversation.ts";
 
 // The commands of goals and bursts.
 
@@ -54,7 +54,7 @@ export const goalMoves = {
     },
     async perform(stage) {
       await startBudgeted.perform(stage);
-      await followUp.perform(stage);
+      await prompt.perform(stage);
     },
   },
   "/goal --time": startUnreviewed("--time 30m", { limits: { ms: 30 * 60_000 } }),
