@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { chartNames } from "../../machines/world.ts";
-import { listTransitions } from "../../scripts/verify/transitions.ts";
 import { LONG } from "../properties/runs.ts";
+import { coverageOf } from "./coverage.ts";
 import { crashAtEveryStep, cutCount } from "./crash.ts";
 import { everyPath, generatePaths, modelAfter } from "./paths.ts";
 import { replay } from "./replay.ts";
@@ -34,6 +33,14 @@ test("a goal that takes over a run just as it starts gives the model its objecti
   expect(stage.requests[0].body).toContain("Mend the cart");
 });
 
+test("a goal's objective reaches the model when a mode begins while its run is starting", async () => {
+  // The side answer that was held opens the run, so only the brief has the objective.
+  const held = ["chat", "prompt", "promote", "escape"];
+  const start = ["an extension slows the next start", "/goal --check", "/semantic on", "the run starts"];
+  const { stage } = await replay(modelAfter([...held, ...start, "check fails"]).moves);
+  expect(stage.requests.at(-1).body).toContain("Mend the cart");
+});
+
 test.each([
   ["the disk fills", "choose save, the path taken"],
   ["/handoff", "choose fresh"],
@@ -56,16 +63,9 @@ test.each(Object.entries(UNPRODUCIBLE))("at the runner, since Pi cannot produce 
 });
 
 test("the real Pi has taken every transition, but for exactly those that it cannot produce", () => {
-  const all = listTransitions().map(({ id }) => id);
-  const share = (ids) => `${ids.filter((id) => taken.has(id)).length}/${ids.length}`;
-  const missed = all.filter((id) => !taken.has(id));
-  const covered = all.length - missed.filter((id) => !UNPRODUCIBLE[id]).length;
-  const lines = [
-    `Transition coverage: ${Math.floor((100 * covered) / all.length)}%, from ${paths.length} paths and ${cutCount()} crashes`,
-    `On the real Pi: ${share(all)} (${chartNames.map((name) => `${name} ${share(all.filter((id) => id.startsWith(name)))}`).join(", ")})`,
-    ...Object.entries(UNPRODUCIBLE).map(([id, { reason }]) => `At the runner: ${id}. ${reason}`),
-  ];
+  const { missed, percent, lines } = coverageOf(taken);
+  const headline = `Transition coverage: ${percent}%, from ${paths.length} paths and ${cutCount()} crashes`;
   // Vitest may hold back the console of a test that passes.
-  process.stdout.write(`${lines.join("\n")}\n`);
+  process.stdout.write(`${[headline, ...lines].join("\n")}\n`);
   expect(missed.sort()).toEqual(Object.keys(UNPRODUCIBLE).sort());
 });
