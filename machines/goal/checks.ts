@@ -80,11 +80,3 @@ export function nameOf(command: string): string {
 export function isFailure(run: CheckRun | null): run is CheckRun {
   return run !== null && run.outcome !== "passed";
 }
-
-/** The user's new list. A command that was bound already is still measured from its first run. */
-export function rebound(earlier: Check[], checks: Check[]): Check[] {
-  return checks.map((check) => ({
-    ...(earlier.find(({ command }) => command === check.command) ?? check),
-    source: check.source,
-  }));
-}

@@ -6,10 +6,11 @@ import { spentBudget } from "../loop/limits.ts";
 import { countIdleness, loopActions, loopGuards, recordStop } from "../loop/setup.ts";
 import { clip } from "../rules/format.ts";
 import { STOPS, type StopCause } from "../stops.ts";
-import { type Examination, isFailure, rebound } from "./checks.ts";
+import { type Examination, isFailure } from "./checks.ts";
 import { type Goal, NO_GOAL } from "./context.ts";
 import type { GoalEffects, GoalEvent } from "./events.ts";
 import { ALIKE_REFUSALS, doubtsOf, REJECTIONS, TIMEOUTS, weakeningsOf } from "./judgement.ts";
+import { editedTerms, resumedChecks } from "./rebinding.ts";
 import { resumedLimits } from "./resuming.ts";
 
 // The goal chart's vocabulary, besides the loop's: what its guards ask, and what its actions record.
@@ -149,11 +150,15 @@ export const goalSetup = setup({
     forget: update((goal) => Object.assign(goal, NO_GOAL)),
     edit: update((goal, event) => {
       const { terms } = narrow(event, "goal.edit");
-      Object.assign(goal, terms, { checks: rebound(goal.checks, terms.checks), verdict: null, verdicts: [] });
+      Object.assign(goal, editedTerms(terms, goal), { verdict: null, verdicts: [] });
     }),
     setLimits: update((goal, event) => {
       const { limits, changes } = narrow(event, "goal.resume");
-      const checks = changes?.checks && { checks: rebound(goal.checks, changes.checks), verdict: null, verdicts: [] };
+      const checks = changes?.checks && {
+        checks: resumedChecks(changes.checks, goal.checks),
+        verdict: null,
+        verdicts: [],
+      };
       Object.assign(goal, changes, checks, { limits: resumedLimits(goal, limits) });
     }),
     // The user's reply is a request of their own, so it brings the turn that it needs.

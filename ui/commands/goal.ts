@@ -1,8 +1,8 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { App, GivenCheck, GoalServices } from "../../effects/api.ts";
 import { refusalOf } from "../../machines/admission.ts";
-import { type Check, nameOf } from "../../machines/goal/checks.ts";
-import { DEFAULT_TURNS, NO_GOAL, type Terms } from "../../machines/goal/context.ts";
+import { nameOf } from "../../machines/goal/checks.ts";
+import { DEFAULT_TURNS, NO_GOAL } from "../../machines/goal/context.ts";
 import type { GoalChanges } from "../../machines/goal/events.ts";
 import { clip } from "../../machines/rules/format.ts";
 import { type GoalOptions, parseGoalOptions } from "../../machines/rules/goal-options.ts";
@@ -48,21 +48,6 @@ type Subcommand = (ctx: ExtensionCommandContext, options: GoalOptions) => void |
 
 function givenChecks({ checks = [] }: GoalOptions): GivenCheck[] {
   return checks.map((check) => ({ ...check, source: "option" }));
-}
-
-/** `resume --check` replaces the checks, but for those that the objective still names and that can run. */
-function replaced(earlier: Check[], given: Check[]): Check[] {
-  const kept = earlier.filter(({ source, now }) => source === "objective" && now?.outcome !== "cannot-run");
-  return [...given, ...kept.filter(({ command }) => !given.some((check) => check.command === command))];
-}
-
-/** A file that stays bound or mentioned counts as it was at the goal's start, whatever the model has made of it. */
-function measuredFromStart(terms: Terms, earlier: Terms): Terms {
-  return {
-    ...terms,
-    file: terms.file?.path === earlier.file?.path ? earlier.file : terms.file,
-    documents: terms.documents.map((each) => earlier.documents.find(({ path }) => path === each.path) ?? each),
-  };
 }
 
 export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }): void {
@@ -151,8 +136,7 @@ export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }
         ...(testsMayChange && { testsMayChange }),
       };
       if (options.checks) {
-        const { checks } = await goals.bind({ objective: "", checks: givenChecks(options) }, ctx);
-        changes.checks = replaced(current().checks, checks);
+        changes.checks = (await goals.bind({ objective: "", checks: givenChecks(options) }, ctx)).checks;
       }
       send({ ...event, changes });
       // A check that has yet to run brings a card of its own, with the result.
@@ -170,7 +154,7 @@ export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }
       if (!objective || objective === goal.objective || signal.aborted) return;
       try {
         const given = goal.checks.filter(({ source }) => source === "option" || source === "plan");
-        const terms = measuredFromStart(await goals.bind({ objective, checks: given }, ctx), goal);
+        const terms = await goals.bind({ objective, checks: given }, ctx);
         if (signal.aborted || current().id !== goal.id) return;
         workflows.request({ type: "goal.edit", terms });
       } catch (error) {
