@@ -68,6 +68,11 @@ const OBSERVERS: [invariant: number, observe: (edge: Edge) => string | false | u
     ({ saved, host }) =>
       !saved && host.owner !== null && host.run === "working" && "the workflow's run goes on although saving failed",
   ],
+  [
+    8,
+    ({ saved, host }) =>
+      !saved && host.mustEnd && host.run !== "sent" && "a failed save kept a stop from ending the run",
+  ],
 
   [9, ({ move, changed, effects }) => move.stale && (changed || effects.length > 0) && "a stale result was acted on"],
 

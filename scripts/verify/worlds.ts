@@ -91,7 +91,7 @@ function viewOf(world: World): View {
 /** No chart listens for it now, and the orchestrator has no rule for it, so it ends as any other such event does. */
 function isUnheard(world: World, event: WorldEvent): boolean {
   if (event.type === "report" || event.userWaiting) return false;
-  return !chartNames.some((chart) => (world[chart] as Known).hears.has(event.type)) && !refusalOf(world, event);
+  return !chartNames.some((chart) => (world[chart] as Known).hears.has(event.type));
 }
 
 /** A map whose keys are sequences. */
@@ -147,10 +147,11 @@ export class Worlds {
 
   /** Every way in which this event can end: for each guess at the counters, with the change saved and not. */
   outcomesOf(from: Node, event: WorldEvent): Outcome[] {
-    if (from.ignored && isUnheard(from.world, event)) return from.ignored;
+    const refused = refusalOf(from.world, event) !== null;
+    if (from.ignored && !refused && isUnheard(from.world, event)) return from.ignored;
     const outcomes: Outcome[] = [];
-    this.#addOutcomes(outcomes, from, event, true);
-    if (outcomes.some(({ seen }) => seen.changed)) this.#addOutcomes(outcomes, from, event, false);
+    this.#addOutcomes(outcomes, from, event, true, refused);
+    if (outcomes.some(({ seen }) => seen.changed)) this.#addOutcomes(outcomes, from, event, false, refused);
     else if (outcomes.length === 1 && outcomes[0]?.seen === from.ignored?.[0]?.seen) return from.ignored as Outcome[];
     else if (outcomes.every(({ seen }) => !seen.refused && !seen.flaw && seen.effects.length === 0))
       from.ignored ??= outcomes;
@@ -158,9 +159,8 @@ export class Worlds {
   }
 
   /** Runs the step again and again, counting through the charts' possible results like an odometer. */
-  #addOutcomes(outcomes: Outcome[], from: Node, event: WorldEvent, saved: boolean): void {
+  #addOutcomes(outcomes: Outcome[], from: Node, event: WorldEvent, saved: boolean, refused: boolean): void {
     const forks: { taken: number; of: number }[] = [];
-    const refused = refusalOf(from.world, event) !== null;
     do {
       let fork = 0;
       let [changed, recorded, atLimit, requestTold] = [false, false, false, false];
@@ -168,12 +168,15 @@ export class Worlds {
       let flaw: Flaw | undefined;
       let [latest, number] = [event, numberOf(event)];
       const advance: Advance = (snapshot, heard, chart) => {
-        if (heard !== latest) [latest, number] = [heard, numberOf(heard)];
+        if (heard !== latest) {
+          latest = heard;
+          number = numberOf(heard);
+          if (heard.type === "turn.granted") granted = heard.to;
+          requestTold ||= heard.type === "turn.requesting";
+        }
         const results = (snapshot as Known).results[number] ?? this.tables[chart].resultsOf(snapshot as Known, heard);
         if (results.length > 1) forks[fork++] ??= { taken: 0, of: results.length };
         const result = results[(results.length > 1 && forks[fork - 1]?.taken) || 0] as Result;
-        if (heard.type === "turn.granted") granted = heard.to;
-        requestTold ||= heard.type === "turn.requesting";
         changed ||= result.changed;
         recorded ||= result.changed && chart !== "run";
         atLimit ||= result.atLimit;

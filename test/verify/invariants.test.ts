@@ -58,7 +58,7 @@ describe("the check finds a shortest counterexample", () => {
 
   test("2: when the orchestrator puts the goal before a side answer", () => {
     function stepPastAside(world, event, advance) {
-      if (event.type !== "pi.ready") return step(world, event, advance);
+      if (event.type !== "pi.ready" || !world.goal.hasTag("wants-turn")) return step(world, event, advance);
       const next = step(
         { ...world, aside: Object.create(world.aside, { hasTag: { value: () => false } }) },
         event,
@@ -227,8 +227,7 @@ describe("the check finds a shortest counterexample", () => {
         return { world, effects: effects.filter(({ type }) => type !== "abortRun") };
       },
     };
-    const path = [...WORKING.slice(0, -1), "a request starts, and saving fails"];
-    expect(counterexample(broken, ["/goal"])).toEqual([8, ...path]);
+    expect(counterexample(broken, ["/goal"])).toEqual([8, "/goal", "a run starts, and saving fails"]);
   });
 
   test("9: when a result's job is not compared", () => {
