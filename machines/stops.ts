@@ -4,7 +4,7 @@ import { formatCost, formatDuration, formatTokens, plural } from "./rules/format
 // Every cause for which a goal or burst stops.
 
 /** What a stop's words may quote. `detail` was recorded as it stopped. */
-export interface Circumstances {
+interface Circumstances {
   detail: string;
   used: Used;
   limits: Limits;

@@ -18,7 +18,7 @@ const Verdict = Type.Object({
 });
 
 /** What a call came to: a result for the reviewer, or its verdict. */
-export type Outcome = { text: string; isError: boolean } | { gaps: string[] };
+type Outcome = { text: string; isError: boolean } | { gaps: string[] };
 
 export interface ReviewTools {
   declared: Tool[];

@@ -9,7 +9,7 @@ export interface GitOptions {
   mostBytes?: number;
 }
 
-export type Git = (args: string[], options?: Omit<GitOptions, "signal">) => Promise<string>;
+type Git = (args: string[], options?: Omit<GitOptions, "signal">) => Promise<string>;
 
 export interface Repository {
   root: string;

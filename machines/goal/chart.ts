@@ -10,6 +10,7 @@ import { verifying } from "./verifying.ts";
 
 const started = tell({ type: "work.started", by: "goal" });
 const stopped = tell({ type: "work.stopped" });
+const orphanRun = tell({ type: "run.orphaned" });
 const announce = { type: "announce", params: { workflow: "goal" } } as const;
 const resume = { target: "#starting", actions: ["setLimits", "startAfresh", cue("resume"), started] } as const;
 /** For a goal that is not taking turns, so that any run is the user's own and goes on. */
@@ -86,7 +87,10 @@ const active = goalSetup.createStateConfig({
     "goal.edit": { target: ".starting", actions: ["edit", "startAfresh", cue("resume"), started] },
     "user.message": { actions: "note" },
     // No brake holds while it is suspended, so the run ends even if the user opened it.
-    "handoff.start": { guard: "outOfRoom", actions: ["countHandoff", tell({ type: "run.orphaned" })] },
+    "handoff.start": [
+      { guard: { type: "handoffBy", params: "threshold" }, actions: ["countHandoff", orphanRun] },
+      { guard: { type: "handoffBy", params: "user" }, actions: orphanRun },
+    ],
     "handoff.started": "#suspended",
     restored: [{ guard: "resumesByItself", target: ".starting", actions: cue("resume") }, pauseOnRestore],
   },

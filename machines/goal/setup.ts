@@ -100,7 +100,7 @@ export const goalSetup = setup({
   types: { context: {} as Goal, events: {} as GoalEvent },
   guards: {
     ...loopGuards(IDLE_TURNS),
-    outOfRoom: ({ event }) => narrow(event, "handoff.start").by === "threshold",
+    handoffBy: ({ event }, by: "threshold" | "user") => narrow(event, "handoff.start").by === by,
     reports: ({ event }, status: Decision["status"]) => narrow(event, "turn.decided").decision.status === status,
     blockedForGood: ({ context, event }) =>
       blockedStreak(context, narrow(event, "turn.decided").decision) >= BLOCKED_TURNS,

@@ -3,7 +3,7 @@ import { parseCount, parseDollars, parseDuration } from "./amounts.ts";
 import { clip } from "./format.ts";
 import { isQuoted, unquote, type Word, wordsOf } from "./words.ts";
 
-export interface CheckOption {
+interface CheckOption {
   command: string;
   /** It had no quotes, so it may be prose that followed the word. */
   unquoted: boolean;

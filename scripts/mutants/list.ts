@@ -12,10 +12,10 @@ export interface Mutant {
 
 export const MUTANTS: Mutant[] = [
   {
-    name: "A claim is taken as proven under --fresh",
-    file: "machines/goal/setup.ts",
-    from: "proofFails: ({ context }) => !context.verdict?.passed,",
-    to: "proofFails: ({ context }) => !context.fresh && !context.verdict?.passed,",
+    name: "A claim skips its proofs under --fresh",
+    file: "machines/goal/chart.ts",
+    from: '"turn.decided": [',
+    to: '"turn.decided": [{ guard: ({ context }) => context.fresh, target: "#complete", actions: "useTurn" },',
     caughtBy: "verify",
   },
   {
@@ -28,8 +28,8 @@ export const MUTANTS: Mutant[] = [
   {
     name: "A failing provider is retried for ever",
     file: "machines/loop/setup.ts",
-    from: 'context.streaks.retries < narrow(event as Event, "turn.failed").failure.delaysMs.length',
-    to: '0 < narrow(event as Event, "turn.failed").failure.delaysMs.length',
+    from: "delaysMs[loop.streaks.retries++]",
+    to: "delaysMs[loop.streaks.retries]",
     caughtBy: "verify",
   },
   {

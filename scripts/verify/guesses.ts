@@ -72,6 +72,7 @@ const CLAIMS: Guess = [
   { review: "always" },
   { plan: { path: "plan.md", content: "", steps: [] } },
   { unbound: ["the tests"] },
+  { notes: [{ at: 0, text: "And add the tax too." }] },
   { flaky: true },
   { gaps: ["Tax is not rounded."] },
   { toRestore: [WEAKENING] },

@@ -55,7 +55,7 @@ interface JobKind {
 }
 
 /** The effects that send an event later. "arrive" is the command that a handoff runs in its new session. */
-export const JOBS: Record<string, JobKind> = {
+const JOBS: Record<string, JobKind> = {
   prepareGoal: { results: ["the checks have had their first run"] },
   runProofs: {
     results: [

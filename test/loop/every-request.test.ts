@@ -70,15 +70,16 @@ describe("started while the model is working for the user", () => {
   test.each([
     ["/goal Mend the cart", "/goal pause"],
     ["/goal Mend the cart", "/goal clear"],
+    ["/goal Mend the cart", "/handoff"],
     ["/go-on-mode on", "/go-on-mode off"],
   ])("after %s, %s ends that run", async (start, stop) => {
-    const pi = await startHost({ script: [hang] });
+    const pi = await startHost({ script: [hang, hang] });
     const run = pi.type("Tidy the cart");
     await pi.requested(1);
     await pi.type(start);
     await pi.type(stop);
     await run;
-    expect(pi.requests).toHaveLength(1);
+    expect(pi.entries().findLast(({ message }) => message?.role === "assistant").message.stopReason).toBe("aborted");
   });
 });
 

@@ -14,7 +14,7 @@ export function registerHandoffCommand({ workflows, command }: App): void {
       }
       if (focus.length > MAX_FOCUS) throw new Error(`A handoff's focus may have at most ${MAX_FOCUS} characters.`);
       // A handoff aborts a workflow's run, and Pi's queue does not move to the new session.
-      if (ctx.hasPendingMessages() && anyHas(workflows.world(), "in-turn"))
+      if (ctx.hasPendingMessages() && anyHas(workflows.world(), "loop"))
         throw new Error("A message of yours is still queued, and would be left behind. Hand off once Pi has read it.");
       workflows.request({ type: "handoff.start", focus, by: "user" });
     },

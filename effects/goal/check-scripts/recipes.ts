@@ -11,7 +11,7 @@ export interface Recipe {
   lines: string[];
 }
 
-export interface Variable {
+interface Variable {
   value: string;
   /** Every line that sets it. */
   lines: string[];

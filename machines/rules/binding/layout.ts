@@ -3,7 +3,7 @@ import { printedLines } from "./pasted.ts";
 import { FORBIDDING_HEADING, PROOF_HEADING, VERIFIED_BY } from "./wording.ts";
 
 /** What a heading or a label says of the lines under it. */
-export type Scope = "verified-by" | "proof" | "forbidden" | null;
+type Scope = "verified-by" | "proof" | "forbidden" | null;
 
 export interface Block {
   /** A line of prose without its bullet, joined with the lines that it wraps onto, or the shell lines of a fence. */

@@ -23,7 +23,7 @@ import {
 } from "./wording.ts";
 
 /** What the user asks of a command. */
-export type Demand = "verified-by" | "must-pass" | "to-fix" | "named" | "forbidden";
+type Demand = "verified-by" | "must-pass" | "to-fix" | "named" | "forbidden";
 
 export interface Mention {
   code: string;

@@ -5,7 +5,7 @@ import type { Language } from "./languages.ts";
 /** A marker's test is the one declared next, the one that it stands in, or all those of the file. */
 type Owner = "next" | "enclosing" | "file";
 
-export interface MarkerRule {
+interface MarkerRule {
   pattern: RegExp;
   owner: Owner;
   view: "code" | "comments";

@@ -64,7 +64,7 @@ export const summaryMoves = {
     when: (scene) => scene.talked && !isHandingOff(scene),
     // It is refused if it would abort a run with a message queued.
     predict: (model) =>
-      (model.queued && anyHas(model.world, "in-turn")) || model.send({ type: "handoff.start", focus: "", by: "user" }),
+      (model.queued && anyHas(model.world, "loop")) || model.send({ type: "handoff.start", focus: "", by: "user" }),
     perform: (stage) => stage.pi.type("/handoff"),
   },
   "/handoff cancel": command("/handoff cancel", { type: "handoff.cancelled" }, isHandingOff, { stops: true }),
