@@ -12,6 +12,9 @@ const WRITERS = ["write", "edit", "bash"];
 const bringsQueued = ({ messages }) =>
   messages.slice(messages.findLastIndex(({ role }) => role === "assistant")).some(({ text }) => isUsers(text));
 
+const lastRequestFailed = ({ pi }) =>
+  pi.entries().findLast(({ message }) => message?.role === "assistant")?.message.stopReason === "error";
+
 const isLooping = ({ status, saved }) =>
   status.burst.state === "on" || (isUnderWay(status) && saved?.goal.includes("active"));
 
@@ -80,7 +83,7 @@ export function watchPromises(stage) {
       expect(usual.at(-1), "the cached prefix stays as it is").toEqual(usual[0]);
     }
     // Pi follows a failed request with the system prompt that it had, even if the mode has ended since.
-    leftMidRun = !after.idle && (inMode || (leftMidRun && requests.length === 0));
+    leftMidRun = !after.idle && (inMode || (leftMidRun && (requests.length === 0 || lastRequestFailed(stage))));
 
     if (after.talked && !stage.unsaved)
       expect(gist(statusOf(fromRecord(recordOf(linesOf(stage.file), stage.leaf)))), "what is shown is saved").toEqual(
