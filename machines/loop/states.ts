@@ -104,6 +104,8 @@ export function asking<Context>({ opening, acknowledgement }: Speech<Context>) {
         "turn.granted": inNewRun,
         // Every run is briefed as it starts, so one that gets in first takes the turn.
         "run.started": "ready",
+        // The wait for the user was not working time.
+        "dialog.closed": { actions: "startClock" },
         "turn.failed": [{ guard: "mayRetry", target: "#waiting", actions: "waitForProvider" }, stopFor("provider")],
       },
     },

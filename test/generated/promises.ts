@@ -44,9 +44,7 @@ export function watchPromises(stage) {
     // With no goal or burst on, a failed save ends a summary or dialog in the user's own run, which then goes on.
     const ownRunGoesOn = diskWasFull && !before.idle && !isLooping(before);
     if (move.stops && !ownRunGoesOn) expect(requests, "a stop starts nothing").toEqual([]);
-    // `/handoff` suspends a goal at once, but waits for a run of the user's own.
-    const handoffWaits = move.name === "/handoff" && before.saved?.goal.includes("starting");
-    if (isLooping(before) && wasStopped(was, is) && !move.asks && !handoffWaits)
+    if (isLooping(before) && wasStopped(was, is) && !move.asks)
       expect(after.asked, "a stop ends the run, whoever opened it").toBe(false);
     if (["running", "waiting"].includes(is.goal?.state) || is.burst.state === "on")
       expect(isWaiting(after), "no silent stall").toBe(true);

@@ -99,6 +99,8 @@ export const SEARCHES = [
   ),
   search("chat → /goal --tokens → ask at great cost", 1, "prompt"),
 
+  search("chat → prompt → question → /goal", 1, "answer the question"),
+
   // Bursts.
   search("chat", 3, "/go-on-mode on | prompt | text: done | text: question"),
   search(

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { call, fail, hang, report, say, together } from "../../scripts/scripted/script.ts";
 import { startCli } from "../support/cli.ts";
 import { carryOn, complete, project, work } from "../support/goal.ts";
@@ -58,6 +58,19 @@ describe("started while the model is working for the user", () => {
     const pi = await duringRun(command, work, { settings: { burst: { maxNudges: 1 } } });
     expect((await pi.status())[workflow].reason).toContain("limit reached (1/1)");
     expect(pi.requests).toHaveLength(requests);
+  });
+
+  test("a dialog in that run is not the goal's working time", async () => {
+    const question = call("question", { question: "Which currency?", options: [{ label: "Euro" }] });
+    const replies = [question, say("Tidied."), ask];
+    const answerLate = ({ detail }) => {
+      const now = Date.now;
+      const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + 3600_000);
+      onTestFinished(() => clock.mockRestore());
+      return detail[0];
+    };
+    const pi = await duringRun("/goal --time 10m Mend the cart", () => replies.shift(), { answers: [answerLate] });
+    expect((await pi.status()).goal.state).toBe("needs-you");
   });
 
   test("a goal waits for that run to end, and then has all of its turns", async () => {
