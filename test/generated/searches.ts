@@ -59,6 +59,7 @@ export const SEARCHES = [
      work and ask | /goal pause | /goal edit | /compact`,
   ),
   search("chat → /goal → follow-up", 2, "continue, then a question | /goal pause | /goal edit | /compact | /handoff"),
+  search("chat → /goal → follow-up → continue, then a question → withdraw the queued message", 1, "/handoff"),
   search("chat → /goal", 2, "complete, and /compact as the run ends | summary arrives"),
   search("chat → /goal → follow-up", 2, "continue, the follow-up withdrawn, and /compact | summary arrives"),
   search(

@@ -36,6 +36,11 @@ export const conversationMoves = {
   chat: series([prompt, text], (stage) => stage.holding("main", "start", "compaction").length > 0, { asks: true }),
   "follow-up": queue("followUp"),
   steer: queue("steer"),
+  "withdraw the queued message": {
+    when: ({ dialog }) => dialog === "question",
+    predict: (model) => Object.assign(model, { queued: 0 }),
+    perform: (stage) => stage.pi.session.clearQueue(),
+  },
   escape: {
     stops: true,
     when: ({ idle, starting }) => !idle && !starting,
