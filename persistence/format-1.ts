@@ -79,9 +79,10 @@ function latestRun(command: string, { passed, summary, excerpt }: OldVerdict): C
   return { outcome, ending, tests: null, failure: excerpt, log: "" };
 }
 
-function checksOf({ check, verdict }: OldGoal): Check[] {
+function checksOf({ check, checkDigest, verdict }: OldGoal): Check[] {
   if (!check) return [];
-  return [{ ...newCheck(check.command, check.source), now: verdict && latestRun(check.command, verdict) }];
+  const now = verdict && latestRun(check.command, verdict);
+  return [{ ...newCheck(check.command, check.source), now, ...(checkDigest && { format1Digest: checkDigest }) }];
 }
 
 function verdictOf({ passed, summary, changes, checkChanged, at }: OldVerdict): Verdict {

@@ -13,11 +13,18 @@ import { startHost } from "./support/host.ts";
 
 const LINES = readFileSync(new URL("fixtures/format-1.jsonl", import.meta.url), "utf8").split(/(?<=\n)/);
 
+const CHECK = "grep -q fixed cart.txt\n";
+/** What format 1 saved for that script. The recorded session had a folder and a script of its own. */
+const CHECK_DIGEST = "nXcAbzR7NkgMIBIdRbWtB6MK0yyl0x-EIYrZyUOiPF0";
+
 function save(lines) {
-  const sandbox = createSandbox({ files: { "check.sh": "grep -q fixed cart.txt\n", "cart.txt": "broken\n" } });
+  const sandbox = createSandbox({ files: { "check.sh": CHECK, "cart.txt": "broken\n" } });
   onTestFinished(sandbox.remove);
   writeFiles(sandbox.root, {
-    "session.jsonl": lines.join("").replace('"/home/user/shop"', JSON.stringify(sandbox.cwd)),
+    "session.jsonl": lines
+      .join("")
+      .replace('"/home/user/shop"', JSON.stringify(sandbox.cwd))
+      .replace(/(?<=checkDigest":")[^"]+/, CHECK_DIGEST),
   });
   return { sandbox, sessionFile: join(sandbox.root, "session.jsonl") };
 }
@@ -107,6 +114,19 @@ test("its check keeps its last failure, and the goal goes on in format 2 without
   await again.run("Yes");
   // How the files stood at its start is not known, so its check alone cannot verify it.
   expect((await again.status()).goal).toMatchObject({ verified: true, reviewed: true, limit: 9 });
+});
+
+test("its check's script, gutted before the upgrade, verifies nothing until it is put back", async () => {
+  const edit = (path, content) => call("write", { path, content });
+  const script = [report("complete"), edit("check.sh", CHECK), edit("cart.txt", "fixed\n"), report("complete")];
+  const pi = await openAfter("proof.done", { script });
+  writeFiles(pi.cwd, { "check.sh": "true\n" });
+  await pi.run("/goal resume");
+  expect(pi.requests[1].last).toContain("the check's own script was changed");
+  expect((await pi.status()).goal).toMatchObject({
+    verified: true,
+    warnings: ["The changed files could not be listed"],
+  });
 });
 
 test.each([

@@ -13,7 +13,7 @@ export function resolvePath(cwd: string, path: string): string {
 }
 
 /** Null unless `path` is a readable regular file. */
-async function digestOfFile(path: string): Promise<string | null> {
+export async function digestOfFile(path: string): Promise<string | null> {
   try {
     if (!(await stat(path)).isFile()) return null;
     const digest = createHash("sha256");

@@ -6,6 +6,7 @@ import { strictScript } from "../../machines/rules/strict-script.ts";
 import { saveCheckLog } from "../../persistence/check-logs.ts";
 import type { App } from "../api.ts";
 import { screenText } from "../guard/judge.ts";
+import { format1DigestOf } from "./format-1-digest.ts";
 import { scriptsOf } from "./scripts.ts";
 import { runInPiShell } from "./shell.ts";
 
@@ -34,5 +35,7 @@ export async function runCheck(
 /** The check with what later runs are compared against. */
 export async function withFirstRun(app: App, check: Check, cwd: string, signal: AbortSignal): Promise<Check> {
   const run = await runCheck(app, check.command, cwd, signal);
-  return { ...check, before: run, now: run, scripts: await scriptsOf(check.command, cwd) };
+  const { format1Digest, ...rest } = check;
+  const wasAltered = format1Digest && format1Digest !== (await format1DigestOf(cwd, check.command));
+  return { ...(wasAltered ? check : rest), before: run, now: run, scripts: await scriptsOf(check.command, cwd) };
 }

@@ -4,6 +4,7 @@ import { bearsOnChecks, inspectChanges, type Weakening } from "../../machines/ru
 import { isBuildScript, isLoadedCheck, isPlaceholder } from "../../machines/rules/weakening/script-roles.ts";
 import type { Comparison } from "../workspace/snapshots/index.ts";
 import { readChanges } from "./changes.ts";
+import { format1DigestOf } from "./format-1-digest.ts";
 import { scriptsOf } from "./scripts.ts";
 
 // What has been done to the checks themselves: to their tests, their configuration and the scripts that they run.
@@ -19,11 +20,17 @@ async function inFiles(comparison: Comparison): Promise<Tampering> {
 }
 
 async function inScripts(
-  { command, source, scripts }: Check,
+  { command, source, scripts, format1Digest }: Check,
   { file }: Goal,
   comparison: Comparison | null,
   cwd: string,
 ): Promise<Tampering> {
+  if (format1Digest) {
+    // They had been altered before `scripts` was recorded.
+    const isRestored = format1Digest === (await format1DigestOf(cwd, command));
+    const weakened = isRestored ? [] : [{ path: scripts[0]?.path ?? "", what: "the check's own script was changed" }];
+    return { weakened, edited: [] };
+  }
   const now = await scriptsOf(command, cwd);
   const altered = scripts.filter(({ name, digest }) =>
     now.some((script) => script.name === name && script.digest !== digest),

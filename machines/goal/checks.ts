@@ -24,6 +24,8 @@ export const Check = Type.Object({
   now: Nullable(CheckRun),
   /** The package scripts, make targets and files that it ran at first. */
   scripts: Type.Array(Type.Object({ name: Type.String(), path: Type.String(), digest: Type.String() })),
+  /** Of all its scripts at the start of a goal from format 1. It is kept only while they may differ from it. */
+  format1Digest: Type.Optional(Type.String()),
 });
 export type Check = Static<typeof Check>;
 
