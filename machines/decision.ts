@@ -1,5 +1,8 @@
 import { type Static, Type } from "typebox";
 
+/** The answer to a report that comes in no workflow's turn. */
+export const UNCLAIMED = "turn#no-workflow";
+
 export const REPORT_TOOL = "goal_update";
 const MAX_WAIT_SECONDS = 3600;
 

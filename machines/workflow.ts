@@ -17,6 +17,8 @@ export type Condition =
   | "tools-locked"
   /** The next turns are spoken for. */
   | "turns-taken"
+  /** The run is on a budget that is used up. */
+  | "budget-spent"
   /** The conversation is about to move to another session. */
   | "leaving";
 

@@ -32,11 +32,16 @@ function briefOf(goal: Goal, hasShell: boolean, prompt?: string): string {
 }
 
 function keyOf({ goal }: World): string {
-  const { id, objective, checks, testsMayChange, since } = goal.context;
+  const { id, objective, checks, testsMayChange, since, notes } = goal.context;
   const usersChecks = checks.filter(({ source }) => source !== "model").map(({ command }) => command);
   // Each preparation has a brief of its own, which is completed with the checks' results.
   const preparation = goal.hasTag("preparing") && since;
-  return hash("sha1", JSON.stringify([id, objective, usersChecks, testsMayChange, preparation])).slice(0, 12);
+  // The conversation may not hold these.
+  const queued = notes.filter(({ wasQueued }) => wasQueued).map(({ text }) => text);
+  return hash("sha1", JSON.stringify([id, objective, usersChecks, testsMayChange, preparation, ...queued])).slice(
+    0,
+    12,
+  );
 }
 
 export function goalTopic(app: App): Topic {

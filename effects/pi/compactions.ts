@@ -6,7 +6,7 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { refusalOf } from "../../machines/admission.ts";
 import type { CompactionEnd } from "../../machines/compaction/chart.ts";
-import type { Unstamped } from "../../machines/world.ts";
+import { anyHas, type Unstamped, type World } from "../../machines/world.ts";
 import type { App } from "../api.ts";
 import type { Briefing } from "../briefing.ts";
 import { listsOf } from "../compaction/files.ts";
@@ -22,7 +22,9 @@ function proposal(
   { preparation }: SessionBeforeCompactEvent,
   { model }: ExtensionContext,
   mayPutOff: boolean,
+  world: World,
 ): Unstamped {
+  const isEnding = world.run.matches({ running: "closing" }) || world.run.matches("stopping");
   const window = model?.contextWindow ?? 0;
   const replaced = [...preparation.messagesToSummarize, ...preparation.turnPrefixMessages];
   const freed = replaced.reduce((sum, message) => sum + estimateTokens(message), 0);
@@ -31,6 +33,7 @@ function proposal(
     filled: preparation.tokensBefore / window,
     wouldFree: freed / window,
     mayPutOff,
+    workHasStopped: isEnding && !anyHas(world, "loop"),
   };
 }
 
@@ -53,8 +56,10 @@ export function listenToPiCompaction({ pi, workflows, settings }: App, runs: Run
   }
 
   pi.on("session_before_compact", (event, ctx) => {
-    const proposed = event.reason === "threshold" && proposal(event, ctx, settings.current.autoCompaction.enabled);
-    if (proposed && refusalOf(workflows.world(), proposed)) return { cancel: true };
+    const world = workflows.world();
+    const proposed =
+      event.reason === "threshold" && proposal(event, ctx, settings.current.autoCompaction.enabled, world);
+    if (proposed && refusalOf(world, proposed)) return { cancel: true };
     signal = event.signal;
     started();
     // Pi carries file lists over from its own compactions only.

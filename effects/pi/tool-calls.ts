@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { contentText } from "@earendil-works/pi-ai";
-import { REPORT_TOOL } from "../../machines/decision.ts";
+import { REPORT_TOOL, type ReportDetails, UNCLAIMED } from "../../machines/decision.ts";
 import { clip } from "../../machines/rules/format.ts";
 import { anyHas } from "../../machines/world.ts";
 import type { App } from "../api.ts";
@@ -20,16 +20,16 @@ export function listenToTools({ pi, workflows }: App, commandIsOpen: () => boole
   pi.on("tool_execution_end", ({ toolCallId, toolName: name, result, isError, durationMs }) => {
     const call = underWay.get(toolCallId);
     if (!underWay.delete(toolCallId)) return;
-    if (name === REPORT_TOOL) {
-      if (isError) workflows.send({ type: "report.failed", message: clip(contentText(result.content), 300) });
-      return;
-    }
+    const isReport = name === REPORT_TOOL;
+    if (isReport && isError) workflows.send({ type: "report.failed", message: clip(contentText(result.content), 300) });
+    // A report that no workflow claims is a call like any other, and can be repeated like one.
+    if (isReport && (result.details as ReportDetails | undefined)?.answer !== UNCLAIMED) return;
     const sleeps = /\bsleep\b/.test(String(call?.args?.command));
     workflows.send({
       type: "tool.done",
       name,
       fingerprint: hash("sha1", JSON.stringify([name, call?.args, result.content]), "base64"),
-      ran: durationMs !== undefined,
+      ran: durationMs !== undefined && !isReport,
       quick: (durationMs ?? 0) < (sleeps ? QUICK_SLEEP_MS : QUICK_MS),
     });
   });

@@ -25,7 +25,7 @@ type CompactionEvent = Heard<
   | ({ type: "summary.ended"; how: CompactionEnd } & OfJob)
   // Pi's own compactions: its threshold, an overflow, or /compact.
   /** Only ever admitted or refused: Pi has reached its threshold. The shares are of the window. */
-  | { type: "compaction.proposed"; filled: number; wouldFree: number; mayPutOff: boolean }
+  | { type: "compaction.proposed"; filled: number; wouldFree: number; mayPutOff: boolean; workHasStopped: boolean }
   | { type: "compaction.started" }
   | { type: "compaction.ended"; how: CompactionEnd }
 >;

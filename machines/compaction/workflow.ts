@@ -8,12 +8,12 @@ export const compaction = workflow({
   schema: Compaction,
   effects: {} as CompactionEffects,
   priority: 20,
-  excludedBy: { "compaction.proposed": ["leaving"] },
-  // In a small window Pi's reserve overlaps what it keeps, and it would compact after every request.
-  refuses: (_compaction, event) =>
-    event.type === "compaction.proposed" &&
-    event.mayPutOff &&
-    event.wouldFree < WORTH_FREEING &&
-    event.filled < ROOMY &&
-    "It would free too little.",
+  excludedBy: { "compaction.proposed": ["leaving", "budget-spent"], "compaction.boundary": ["budget-spent"] },
+  refuses(_compaction, event) {
+    if (event.type !== "compaction.proposed") return null;
+    // Pi asks again before the next request, if there ever is one.
+    if (event.workHasStopped) return "The work has stopped.";
+    // In a small window Pi's reserve overlaps what it keeps, and it would compact after every request.
+    return event.mayPutOff && event.wouldFree < WORTH_FREEING && event.filled < ROOMY && "It would free too little.";
+  },
 });

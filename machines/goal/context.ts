@@ -70,7 +70,15 @@ export const Goal = Type.Object({
   reviewed: Type.Boolean(),
   /** Whether each of the latest proof runs passed, oldest first. */
   verdicts: Type.Array(Type.Boolean()),
-  notes: Type.Array(Type.Object({ at: Amount, text: Type.String(), isReply: Type.Optional(Type.Boolean()) })),
+  notes: Type.Array(
+    Type.Object({
+      at: Amount,
+      text: Type.String(),
+      isReply: Type.Optional(Type.Boolean()),
+      /** It was still in Pi's queue when the run was ended. */
+      wasQueued: Type.Optional(Type.Boolean()),
+    }),
+  ),
 });
 export type Goal = Static<typeof Goal>;
 

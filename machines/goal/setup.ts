@@ -187,9 +187,13 @@ export const goalSetup = setup({
       goal.handedOffAt = goal.used.turns;
     }),
     countCompaction: update((goal) => goal.used.compactions++),
-    note: update((goal, event) =>
-      goal.notes.push({ at: event.at, text: clip(narrow(event, "user.message").text, MAX_NOTE), isReply: !!goal.stop }),
-    ),
+    note: update(({ notes, stop }, event) => {
+      const { text: whole, late } = narrow(event, "user.message");
+      const text = clip(whole, MAX_NOTE);
+      // A message that was saved from Pi's queue comes again when Pi delivers it.
+      if (notes.some((note) => note.wasQueued && note.text === text)) return;
+      notes.push({ at: event.at, text, ...(late ? { wasQueued: true } : { isReply: !!stop }) });
+    }),
 
     recordDecision: update((goal, event) => {
       const { decision, worked } = narrow(event, "turn.decided");

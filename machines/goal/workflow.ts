@@ -1,4 +1,5 @@
 import type { Headline } from "../headline.ts";
+import { spentBudget } from "../loop/limits.ts";
 import { clip } from "../rules/format.ts";
 import { workflow } from "../workflow.ts";
 import { goalChart } from "./chart.ts";
@@ -40,7 +41,7 @@ export const goal = workflow({
   priority: 40,
   imposes: (goal) =>
     isGoalUnderWay({ goal }) && {
-      conditions: ["turns-taken"],
+      conditions: spentBudget(goal.context) ? ["turns-taken", "budget-spent"] : ["turns-taken"],
       reason: "A goal is running. Pause it first with /goal pause.",
     },
   excludedBy: {

@@ -1,6 +1,6 @@
 import { setup } from "xstate";
 import { narrow, updater } from "../context.ts";
-import type { Decision } from "../decision.ts";
+import { type Decision, UNCLAIMED } from "../decision.ts";
 import { declareEffects, tell } from "../effects.ts";
 import type { Failure, Heard, RunOutcome } from "../events.ts";
 import { type Awaiting, endJob, jobActions, type OfJob } from "../job.ts";
@@ -189,7 +189,7 @@ export const runChart = setup({
               },
               { actions: "countFailedReport" },
             ],
-            "report.unclaimed": { actions: [{ type: "answer", params: { text: "turn#no-workflow" } }, goOn] },
+            "report.unclaimed": { actions: [{ type: "answer", params: { text: UNCLAIMED } }, goOn] },
             report: {
               target: "deciding",
               actions: [

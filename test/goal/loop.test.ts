@@ -128,7 +128,7 @@ describe("decisions", () => {
   test("goal_update is a harmless no-op when nothing runs", async () => {
     const pi = await startHost({ script: [complete, say("Fine.")] });
     await pi.run("Hello");
-    expect(pi.requests[1].last).toContain("No goal or burst is running");
+    expect(pi.requests[1].last).toContain("not a goal or go-on turn");
     expect((await pi.status()).goal).toBeNull();
     expect(pi.entries().filter(({ customType }) => customType === "statecraft")).toEqual([]);
   });

@@ -52,6 +52,15 @@ describe("started while the model is working for the user", () => {
   });
 
   test.each([
+    ["goal", "/goal Mend the cart"],
+    ["burst", "/go-on-mode on"],
+  ])("a %s brakes a model that repeats its report in that run", async (workflow, command) => {
+    const pi = await duringRun(command, () => complete);
+    expect((await pi.status())[workflow].reason).toContain("stuck in a loop");
+    expect(pi.requests).toHaveLength(11);
+  });
+
+  test.each([
     ["goal", "/goal --turns 1 Mend the cart", 51],
     ["burst", "/go-on-mode on", 101],
   ])("a %s's turn limit bounds that run", async (workflow, command, requests) => {
@@ -130,6 +139,27 @@ describe("a message that is queued when the work stops is kept for the resume", 
     expect(pi.requests.at(-1).messages.filter(({ text }) => text === QUEUED)).toHaveLength(1);
   });
 
+  test.each(["a restart", "a handoff"])("also through %s, which empties Pi's queue", async (move) => {
+    const reply = held(costing(0.06, work));
+    let pi = await startHost({ files: project, script: [reply.step] });
+    await pi.type("/goal Mend the cart --cost 0.05");
+    await pi.requested(1);
+    await pi.type(QUEUED, "followUp");
+    reply.release();
+    await pi.idle();
+    if (move === "a restart") pi = await pi.restart();
+    else {
+      const { sessionFile } = pi.session;
+      pi.script.add(say("## Objective\nMend the cart"));
+      await pi.type("/handoff");
+      await expect.poll(() => pi.session.sessionFile).not.toBe(sessionFile);
+      await expect.poll(pi.status).toMatchObject({ goal: { state: "paused" } });
+    }
+    pi.script.add(ask);
+    await pi.run("/goal resume --cost 5");
+    expect(pi.requests.at(-1).body).toContain(QUEUED);
+  });
+
   test("but one that is queued when the goal completes is the user's next prompt", async () => {
     const reply = held(() => complete);
     const pi = await startHost({ script: [reply.step, say("Added.")] });
@@ -154,6 +184,29 @@ describe("a message that is queued when the work stops is kept for the resume", 
     pi.type("/goal resume --cost 5");
     await pi.requested(3);
     expect(pi.requests[2].last).toBe(QUEUED);
+  });
+});
+
+describe.each([
+  ["our threshold", "", 175_000],
+  ["our threshold under --fresh", "--fresh", 175_000],
+  ["Pi's threshold", "", 190_000],
+])("the response that spends the budget crosses %s", (_name, fresh, input) => {
+  test.each([
+    ["a tool call", work],
+    ["an answer", () => say("Hm.")],
+    ["a report", carryOn],
+  ])("and ends in %s: no summary is paid for", async (_ending, last) => {
+    const pi = await startHost({
+      files: project,
+      piSettings: { compaction: { keepRecentTokens: 1 } },
+      script: [work, work, { ...last(), usage: { input, output: 0 } }],
+    });
+    pi.script.otherwise = say("## Objective\nMend the cart");
+    await pi.run(`/goal --cost 0.05 ${fresh} Mend the cart`);
+    await expect.poll(pi.status).toMatchObject({ goal: { reason: expect.stringContaining("cost limit") } });
+    await pi.idle();
+    expect(pi.requests).toHaveLength(3);
   });
 });
 
