@@ -65,5 +65,5 @@ describe("an entry from a newer version", () => {
   });
 
   test("leaves locked the mode that was on before it", async () =>
-    expect(await unreadableFrom("goal.start", "/semantic on", "/goal Work")).toEqual(["off", "on"]));
+    expect(await unreadableFrom("goal.start", "/semantic on", "/goal Work hard")).toEqual(["off", "on"]));
 });

@@ -39,5 +39,8 @@ test("an older Pi with a UI gets one notice and none of our commands", async () 
 
 test.each([OLDEST_PI, "1.10.0", "2.0.0-beta.1"])("Pi %s runs a goal", async (version) => {
   const pi = await piNumbered(version, [complete]);
-  expect(await pi.run("-p", "/goal Work")).toMatchObject({ code: 0, stdout: expect.stringContaining("Goal reviewed") });
+  expect(await pi.run("-p", "/goal Work hard")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Goal reviewed"),
+  });
 });

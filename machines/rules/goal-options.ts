@@ -1,6 +1,7 @@
 import type { Limits } from "../loop/context.ts";
 import { parseCount, parseDollars, parseDuration } from "./amounts.ts";
 import { clip } from "./format.ts";
+import { isWithinOneSlip } from "./spelling.ts";
 import { isQuoted, unquote, type Word, wordsOf } from "./words.ts";
 
 interface CheckOption {
@@ -46,14 +47,7 @@ const PROSE = /^(?:flags?|options?|mode|argument|switch|to|in|on|for|and|or|is|s
 /** The option that `name` is, or misspells by one slip or by a prefix such as `max-`. */
 function intended(name: string): string | undefined {
   const bare = name.replace(/^max[-_]?|[-_]?limit$/, "").replaceAll("_", "-");
-  return NAMES.find((option) => {
-    let same = 0;
-    while (same < option.length && option[same] === bare[same]) same++;
-    const [a, b] = [option.slice(same), bare.slice(same)];
-    const swapped = a[0] === b[1] && a[1] === b[0] && a.slice(2) === b.slice(2);
-    // Another first letter makes another word: --host is not --cost.
-    return same > 0 && (swapped || a.slice(1) === b.slice(1) || a.slice(1) === b || a === b.slice(1));
-  });
+  return NAMES.find((option) => isWithinOneSlip(bare, option));
 }
 
 function nameOf(word: Word | undefined): string | undefined {

@@ -44,7 +44,7 @@ const options = Array.from({ length: 9 }, (_, index) => ({
 }));
 
 const plan = (steps: number): Work => ({
-  exchanges: [["/plan Look", "Plan saved", { shows: "Save only", keys: ["5", "Enter"], value: "Save only" }]],
+  exchanges: [["/plan Look around", "Plan saved", { shows: "Save only", keys: ["5", "Enter"], value: "Save only" }]],
   steps: [
     call("create_plan", { content: `# Cart\n\n${"1. Round `total` in `src/cart.ts`, and test it.\n".repeat(steps)}` }),
   ],
@@ -124,7 +124,7 @@ export const FEATURES: Feature[] = [
     sandbox: { files: { "huge.md": "x".repeat(5e6) } },
   },
   { name: "`/go-on`", exchanges: [["/go-on", ANSWER]], steps: [answer] },
-  { name: "`/plan`", exchanges: [["/plan Look", ANSWER]], steps: [answer] },
+  { name: "`/plan`", exchanges: [["/plan Look around", ANSWER]], steps: [answer] },
   { name: "`/plan`, to a saved plan of 10 steps", ...plan(10) },
   { name: "The same, of 500 steps", ...plan(500) },
   {

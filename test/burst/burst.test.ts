@@ -89,7 +89,7 @@ test("a restored burst is off, whatever the settings", async () => {
 test("go-on is refused during a goal, and in an empty session", async () => {
   const pi = await startHost({ script: [report("wait", "CI.", { waitSeconds: 60 })] });
   await pi.run("/go-on mode");
-  await pi.run("/goal Work");
+  await pi.run("/goal Work hard");
   await pi.run("/go-on mode");
   await pi.run("/go-on");
   const errors = pi.notices.filter(({ level }) => level === "error").map(({ text }) => text.split(".")[0]);

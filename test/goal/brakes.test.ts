@@ -15,32 +15,34 @@ const read = call("read", { path: "cart.txt" });
 
 describe("runaways", () => {
   test("words without a decision get one reminder, then pause with the last words", async () => {
-    const { pi, goal } = await runGoal("Work", ({ messages }) => say(`I need approval (${messages.length}).`));
+    const { pi, goal } = await runGoal("Work hard", ({ messages }) => say(`I need approval (${messages.length}).`));
     expect(pi.requests).toHaveLength(2);
     expect(pi.requests[1].last).toContain("without goal_update");
     expect(goal).toMatchObject({ state: "paused", reason: expect.stringContaining("I need approval (4)") });
   });
 
   test("a decision earns a new reminder", async () => {
-    const { goal } = await runGoal("Work", complete, { script: [work(), say("Hm."), ...turns(1), work(), say("Hm.")] });
+    const { goal } = await runGoal("Work hard", complete, {
+      script: [work(), say("Hm."), ...turns(1), work(), say("Hm.")],
+    });
     expect(goal).toMatchObject({ state: "complete", turn: 4 });
   });
 
   test("continue without work pauses after three turns", async () => {
-    const { pi, goal } = await runGoal("Work", carryOn);
+    const { pi, goal } = await runGoal("Work hard", carryOn);
     expect(goal).toMatchObject({ state: "paused", turn: 3, reason: expect.stringContaining("no progress") });
     expect(pi.requests).toHaveLength(3);
   });
 
   test("waits are not turns without progress", async () => {
     const wait = report("wait", "CI.", { waitSeconds: 0.001 });
-    const { pi } = await runGoal("Work", complete, { script: [wait, wait, wait, wait] });
+    const { pi } = await runGoal("Work hard", complete, { script: [wait, wait, wait, wait] });
     await expect.poll(async () => (await pi.status()).goal).toMatchObject({ state: "complete", turn: 5 });
   });
 
   test("a continue equal to the last one pauses", async () => {
     const same = report("continue", "Same.", { nextAction: "Same." });
-    const { goal } = await runGoal("Work", () => together(work(), same));
+    const { goal } = await runGoal("Work hard", () => together(work(), same));
     expect(goal).toMatchObject({ state: "paused", turn: 2, reason: expect.stringContaining("repeated") });
   });
 
@@ -50,7 +52,7 @@ describe("runaways", () => {
   });
 
   test("reading one file for ever pauses as a loop", async () => {
-    const { pi, goal } = await runGoal("Work", read);
+    const { pi, goal } = await runGoal("Work hard", read);
     expect(goal).toMatchObject({ state: "paused", reason: expect.stringContaining("loop") });
     expect(pi.requests).toHaveLength(11);
   });
@@ -58,7 +60,7 @@ describe("runaways", () => {
   test("repeats between new work, and a poll that sleeps, are not a loop", async () => {
     const poll = call("bash", { command: "sleep 0.06" });
     const script = [...Array(10).fill(read), work(), ...Array(9).fill(read), ...Array(12).fill(poll)];
-    expect((await runGoal("Work", complete, { script })).goal.state).toBe("complete");
+    expect((await runGoal("Work hard", complete, { script })).goal.state).toBe("complete");
   });
 
   test("every 50 requests without a decision use a turn", async () => {
@@ -69,14 +71,14 @@ describe("runaways", () => {
 
   test("a hook that refuses every tool stops the goal, and is named", async () => {
     const refuse = (api) => api.on("tool_call", () => ({ block: true, reason: "policy says no" }));
-    const { pi, goal } = await runGoal("Work", carryOn, { extensions: [refuse] });
+    const { pi, goal } = await runGoal("Work hard", carryOn, { extensions: [refuse] });
     expect(goal).toMatchObject({ state: "paused", reason: "goal_update is unavailable: policy says no" });
     expect(pi.requests).toHaveLength(3);
   });
 
   test("losing goal_update pauses before another request", async () => {
     const remove = (api) => api.on("tool_result", () => api.setActiveTools(["write"]));
-    const { pi, goal } = await runGoal("Work", work, { extensions: [remove] });
+    const { pi, goal } = await runGoal("Work hard", work, { extensions: [remove] });
     expect(goal.reason).toContain("goal_update is unavailable");
     expect(pi.requests).toHaveLength(1);
     await pi.run("/goal resume");
@@ -164,7 +166,7 @@ describe("stopping", () => {
     ["stop", (pi) => pi.type("/goal Stop"), "paused by you"],
   ])("%s mid-stream pauses, and the next request is the user's", async (_name, stop, reason) => {
     const pi = await startHost({ script: [...turns(1), hang, say("Hello.")] });
-    await pi.type("/goal Work");
+    await pi.type("/goal Work hard");
     await pi.requested(3);
     await stop(pi);
     await pi.idle();
@@ -182,7 +184,7 @@ describe("stopping", () => {
         extensions: [pauser],
         script: [moment === "agent_settled" ? say("Hm.") : carryOn(), hang],
       });
-      await pi.run("/goal Work");
+      await pi.run("/goal Work hard");
       expect((await pi.status()).goal.state).toBe("paused");
       expect(pi.requests).toHaveLength(1);
     },
@@ -197,7 +199,7 @@ describe("stopping", () => {
         }),
       );
     const pi = await startHost({ script: [hang], extensions: [watcher] });
-    await pi.type("/goal Work");
+    await pi.type("/goal Work hard");
     await pi.requested(1);
     await pi.run("/goal pause");
     expect(savedByThen).toContain('"event":"goal.pause"');
@@ -205,7 +207,7 @@ describe("stopping", () => {
 
   test("Esc in Pi's retry delay pauses", async () => {
     const pi = await startHost({ script: [fail("overloaded")], piSettings: { retry: { baseDelayMs: 60_000 } } });
-    await pi.type("/goal Work");
+    await pi.type("/goal Work hard");
     await expect.poll(() => pi.session.isRetrying).toBe(true);
     pi.session.abortRetry();
     await pi.idle();
@@ -218,7 +220,7 @@ describe("provider errors", () => {
 
   test("an overload that outlasts Pi's retries backs off visibly, then goes on", async () => {
     const settings = { goal: { retryDelaysSeconds: [0.5] } };
-    const { pi, goal } = await runGoal("Work", complete, { settings, script: Array(4).fill(fail("overloaded")) });
+    const { pi, goal } = await runGoal("Work hard", complete, { settings, script: Array(4).fill(fail("overloaded")) });
     expect(goal).toMatchObject({ state: "waiting", reason: "Provider error, retry 1/1: overloaded", turn: 0 });
     await expect.poll(async () => (await pi.status()).goal).toMatchObject({ state: "complete", turn: 1 });
   });
@@ -234,7 +236,7 @@ describe("provider errors", () => {
     { event: "turn_end", role: "assistant", replacement: null },
     { event: "agent_before_settle", role: "user", replacement: null },
   ])("another extension's edit of the $role message at $event is not taken for Esc", async (target) => {
-    const { pi, goal } = await runGoal("Work", fail("503 busy"), {
+    const { pi, goal } = await runGoal("Work hard", fail("503 busy"), {
       piSettings: { retry: { maxRetries: 1, baseDelayMs: 1 } },
       extensions: [editing(target)],
     });
@@ -243,7 +245,7 @@ describe("provider errors", () => {
   });
 
   test("after the last delay it pauses", async () => {
-    const { pi } = await runGoal("Work", fail("503 busy"), {
+    const { pi } = await runGoal("Work hard", fail("503 busy"), {
       piSettings,
       settings: { goal: { retryDelaysSeconds: [0.01, 0.01] } },
     });
@@ -258,7 +260,7 @@ describe("provider errors", () => {
     ["You have hit your ChatGPT usage limit (plus plan). Try again in ~4000 min.", "paused"],
     ["401 invalid x-api-key", "paused"],
   ])("%s leaves it %s", async (message, state) => {
-    const { pi, goal } = await runGoal("Work", fail(message), { piSettings });
+    const { pi, goal } = await runGoal("Work hard", fail(message), { piSettings });
     expect(goal).toMatchObject({ state, reason: expect.stringContaining(message) });
     await pi.run("/goal pause");
     expect((await pi.status()).goal.state).toBe("paused");

@@ -30,7 +30,7 @@ test.each([
   ["@missing.md", "missing.md does not exist"],
   ["@empty.md", "is empty"],
   ["@wide.md", "is not UTF-8"],
-  ["x".repeat(32_001), "at most 32,000 characters"],
+  [`Fix ${"x".repeat(31_997)}`, "at most 32,000 characters"],
   ["--turns 3", "Give an objective"],
   ["pause --turns 3", "takes no options"],
   ["resume", "There is no goal"],
@@ -43,19 +43,19 @@ test.each([
 
 test.each(["pause", "clear"])("/goal %s straight after a start spends nothing", async (word) => {
   const pi = await startHost({ script: [complete] });
-  await Promise.all([pi.type("/goal Work"), pi.type(`/goal ${word}`)]);
+  await Promise.all([pi.type("/goal Work hard"), pi.type(`/goal ${word}`)]);
   await pi.idle();
   expect([pi.said(), pi.requests]).toEqual(["The goal was stopped before it started.", []]);
 });
 
 test("replacing an unfinished goal asks first, and a finished one does not", async () => {
   const pi = await startHost({ script: [ask, complete, complete], answers: [false, true] });
-  await pi.run("/goal One");
-  await pi.run("/goal Two");
-  expect((await pi.status()).goal.objective).toBe("One");
-  await pi.run("/goal Two");
-  await pi.run("/goal Three");
-  expect((await pi.status()).goal).toMatchObject({ objective: "Three", turn: 1 });
+  await pi.run("/goal One task");
+  await pi.run("/goal Two task");
+  expect((await pi.status()).goal.objective).toBe("One task");
+  await pi.run("/goal Two task");
+  await pi.run("/goal Three task");
+  expect((await pi.status()).goal).toMatchObject({ objective: "Three task", turn: 1 });
   expect(pi.dialogs).toHaveLength(2);
 });
 
@@ -73,10 +73,10 @@ test.each([
 
 test("an edit reaches the model with its new proof, and keeps the counters", async () => {
   const pi = await startHost({ script: [...turns(1), hang, complete], answers: ["Better, verified by `true`"] });
-  await pi.type("/goal Work");
+  await pi.type("/goal Work hard");
   await pi.requested(3);
   await pi.run("/goal edit");
-  expect(pi.dialogs[0].detail).toBe("Work");
+  expect(pi.dialogs[0].detail).toBe("Work hard");
   expect(pi.requests[3].last).toMatch(/<objective>\nBetter[\s\S]*<command>\ntrue/);
   expect((await pi.status()).goal).toMatchObject({ verified: true, turn: 2 });
 });
@@ -84,7 +84,7 @@ test("an edit reaches the model with its new proof, and keeps the counters", asy
 test("a model's terminal controls never reach a notice, and JSON keeps them as data", async () => {
   const question = "Red\x1b[31m \x1b]0;title\x07or\x9b2J blue?";
   const pi = await startHost({ script: [report("ask", question)] });
-  await pi.run("/goal Work");
+  await pi.run("/goal Work hard");
   await pi.run("/status");
   expect(pi.notices.at(-1).text).toContain("Goal: needs-you (Red or blue?)");
   expect(pi.said()).toContain("needs you: Red or blue?");

@@ -22,13 +22,16 @@ test.each([
 ])("exit code %i (%#)", async (code, options, model, outcome) => {
   const pi = await startCli();
   pi.script.otherwise = model;
-  expect(await pi.run("-p", `/goal Work ${options}`)).toMatchObject({ code, stdout: expect.stringContaining(outcome) });
+  expect(await pi.run("-p", `/goal Work hard ${options}`)).toMatchObject({
+    code,
+    stdout: expect.stringContaining(outcome),
+  });
 });
 
 test.each([
   [["-p", "/goal --trns 3 Work"], "Unknown option"],
-  [["--tools", "read", "-p", "/goal Work"], "goal_update"],
-  [["--model", "anthropic/claude-sonnet-4-5", "-p", "/goal Work"], "/login"],
+  [["--tools", "read", "-p", "/goal Work hard"], "goal_update"],
+  [["--model", "anthropic/claude-sonnet-4-5", "-p", "/goal Work hard"], "/login"],
 ])("a goal that cannot start exits 1 (%#)", async (args, cause) => {
   const pi = await startCli();
   expect(await pi.run(...args)).toEqual({ code: 1, stdout: "", stderr: expect.stringContaining(cause) });
@@ -36,7 +39,7 @@ test.each([
 
 test("JSON mode keeps stdout for events", async () => {
   const pi = await startCli({ script: [complete] });
-  const { stdout, stderr, code } = await pi.run("--mode", "json", "/goal Work");
+  const { stdout, stderr, code } = await pi.run("--mode", "json", "/goal Work hard");
   expect(stdout.trim().split("\n").map(JSON.parse).at(-1).type).toBe("agent_settled");
   expect([code, stderr]).toEqual([0, expect.stringContaining("✓ Goal reviewed, no check")]);
 });
@@ -45,7 +48,7 @@ test("a reply given with -c -p carries the goal to its end, waits included", asy
   const pi = await startCli({
     script: [report("ask", "Which?"), report("wait", "CI.", { waitSeconds: 0.1 }), complete],
   });
-  await pi.run("-p", "/goal Work");
+  await pi.run("-p", "/goal Work hard");
   expect(await pi.run("-c", "-p", "The first")).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("✓ Goal reviewed, no check"),

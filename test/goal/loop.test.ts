@@ -41,7 +41,7 @@ describe("decisions", () => {
   test("turns follow each other in one run, on an unchanged prefix", async () => {
     const pi = await startHost({ script: [say("Hi."), ...turns(3), complete, say("Bye.")] });
     await pi.run("Hello");
-    await pi.run("/goal Work");
+    await pi.run("/goal Work hard");
     await pi.run("Thanks");
     expect(pi.requests).toHaveLength(9);
     for (const [index, { body }] of pi.requests.slice(1).entries()) {
@@ -55,14 +55,14 @@ describe("decisions", () => {
     const pi = await startHost({
       script: [blocked("db"), blocked("db"), blocked("net"), blocked("db"), blocked("db"), blocked("db")],
     });
-    await pi.run("/goal Migrate");
+    await pi.run("/goal Migrate it");
     expect((await pi.status()).goal).toMatchObject({ state: "blocked", reason: "No database.", turn: 6 });
     expect(pi.requests).toHaveLength(6);
   });
 
   test("ask needs the user, whose reply resumes the goal", async () => {
     const pi = await startHost({ script: [report("ask", "Half up or half even?"), carryOn(), complete] });
-    await pi.run("/goal Round");
+    await pi.run("/goal Round it");
     expect((await pi.status()).goal).toMatchObject({ state: "needs-you", reason: "Half up or half even?" });
     await pi.run("Half even");
     expect((await pi.status()).goal).toMatchObject({ state: "complete", turn: 3 });
@@ -83,7 +83,7 @@ describe("decisions", () => {
         },
       ],
     });
-    await pi.type("/goal Ship");
+    await pi.type("/goal Ship it");
     await expect.poll(async () => (await pi.status()).goal.state).toBe("complete");
     expect(woken - asked).toBeGreaterThanOrEqual(200);
     expect(pi.requests).toHaveLength(2);
@@ -91,7 +91,7 @@ describe("decisions", () => {
 
   test("a message ends a wait", async () => {
     const pi = await startHost({ script: [report("wait", "CI runs.", { waitSeconds: 3600 }), complete] });
-    await pi.run("/goal Ship");
+    await pi.run("/goal Ship it");
     expect((await pi.status()).goal).toMatchObject({ state: "waiting", reason: "CI runs." });
     await pi.run("CI is green");
     expect((await pi.status()).goal.state).toBe("complete");
@@ -104,14 +104,14 @@ describe("decisions", () => {
     [report("wait", "x", { waitSeconds: 3601 }), "at most 3600"],
   ])("an incomplete report is sent back and uses no turn (%#)", async (flawed, flaw) => {
     const pi = await startHost({ script: [flawed, complete] });
-    await pi.run("/goal Work");
+    await pi.run("/goal Work hard");
     expect(pi.requests[1].last).toContain(flaw);
     expect((await pi.status()).goal).toMatchObject({ state: "complete", turn: 1 });
   });
 
   test("a second decision in one response is ignored", async () => {
     const pi = await startHost({ script: [together(carryOn(), complete), report("ask", "Well?")] });
-    await pi.run("/goal Work");
+    await pi.run("/goal Work hard");
     expect(pi.requests[1].last).toContain("already has its decision");
     expect((await pi.status()).goal).toMatchObject({ state: "needs-you", turn: 2 });
   });
@@ -154,11 +154,11 @@ describe("the user's input", () => {
   test("a goal set during the user's own run starts after it", async () => {
     const pi = await startHost();
     pi.script.add(async () => {
-      await pi.type("/goal Work");
+      await pi.type("/goal Work hard");
       return say("Answer.");
     }, complete);
     await pi.run("Question");
-    expect(pi.requests[1].messages.map(({ text }) => text).slice(0, 3)).toEqual(["Question", "Answer.", "Work"]);
+    expect(pi.requests[1].messages.map(({ text }) => text).slice(0, 3)).toEqual(["Question", "Answer.", "Work hard"]);
     expect((await pi.status()).goal.state).toBe("complete");
   });
 
@@ -170,7 +170,7 @@ describe("the user's input", () => {
         async ({ toolName }, ctx) => void (toolName === "write" && (await ctx.ui.confirm("Allow?", ""))),
       );
     const pi = await startHost({ extensions: [asker], answers: [() => answer.promise], script: [work(), complete] });
-    await pi.type("/goal Work");
+    await pi.type("/goal Work hard");
     await expect.poll(async () => (await pi.status()).goal).toMatchObject({ state: "needs-you", reason: "Allow?" });
     answer.resolve(true);
     await expect.poll(async () => (await pi.status()).goal.state).toBe("complete");

@@ -252,7 +252,7 @@ test("the check of a replaced goal cannot complete the new one", async () => {
   const pi = await startHost({ script: [complete, ask], answers: [true] });
   await pi.type(`/goal Old --check ${HELD}`);
   await appears(pi, "held");
-  await pi.type("/goal New");
+  await pi.type("/goal New task");
   pi.write({ "../go": "" });
   await expect.poll(pi.status).toMatchObject({ goal: { state: "needs-you", objective: "New", verified: false } });
 });

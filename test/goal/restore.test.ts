@@ -67,7 +67,7 @@ test.each([
       ({ reason }) => reason === "reload" && new Promise((done) => setTimeout(done, reloadMs)),
     );
   const pi = await startHost({ extensions: [slow], script: [report("wait", "CI.", { waitSeconds: 0.5 }), complete] });
-  await pi.run("/goal Work");
+  await pi.run("/goal Work hard");
   await pi.session.reload();
   await expect.poll(async () => (await pi.status()).goal.state).toBe("complete");
   await pi.idle();
@@ -76,7 +76,7 @@ test.each([
 
 test("a new session, or a second Pi in the folder, knows nothing of the goal or its timer", async () => {
   const pi = await startHost({ script: [report("wait", "CI.", { waitSeconds: 0.5 })] });
-  await pi.run("/goal Work");
+  await pi.run("/goal Work hard");
   await pi.runtime.newSession();
   const second = await startHost({ sandbox: pi });
   await new Promise((done) => setTimeout(done, 600));
@@ -94,7 +94,7 @@ test("the session's growth per turn is small, and independent of the objective",
     expect((await pi.status()).goal.turn).toBe(201);
     return ours.slice(1).join("").length / 200;
   };
-  const [short, long] = [await growth("Work"), await growth("x".repeat(4000))];
+  const [short, long] = [await growth("Work hard"), await growth(`Work ${"x".repeat(4000)}`)];
   expect(long).toBeLessThan(1500);
   expect(Math.abs(long - short)).toBeLessThan(50);
 });
@@ -141,7 +141,7 @@ describe("a full disk", () => {
   test("starts no turn", async () => {
     const pi = await startHost();
     failSaves(pi);
-    await pi.run("/goal Work");
+    await pi.run("/goal Work hard");
     expect(pi.requests).toEqual([]);
     expect(pi.said()).toContain("could not be saved (ENOSPC)");
   });

@@ -168,7 +168,7 @@ describe.runIf(hasTmux)("in the TUI", () => {
       script: [fail("503 busy")],
       piSettings: { retry: { baseDelayMs: 60_000, provider: { maxRetries: 0 } } },
     });
-    pi.type("/goal Work");
+    pi.type("/goal Work hard");
     await pi.shows("Retrying");
     pi.press("Escape");
     await pi.shows(/‖ Paused +interrupted by you/);

@@ -29,7 +29,7 @@ test("a budget is announced once four fifths of it are spent", async () => {
 
 test("a blocker's key is echoed, and the reminder offers continue", async () => {
   const pi = await startHost({ script: [report("blocked", "No key.", { blockerKey: "api-key" }), say("Hm."), ask] });
-  await pi.run("/goal Work");
+  await pi.run("/goal Work hard");
   expect(pi.requests[1].last).toContain('"api-key"');
   expect(pi.requests[2].last).toContain("report: continue,");
 });

@@ -38,13 +38,13 @@ test("the same holds in a burst", async () => {
 test("a command that fails in time, or by the model's own timeout, gets no advice", async () => {
   const script = [call("bash", { command: "false" }), call("bash", { command: "sleep 600", timeout: 0.2 }), complete];
   const pi = await startHost({ script });
-  await pi.run("/goal Work");
+  await pi.run("/goal Work hard");
   expect(pi.requests[2].last).toContain("timed out after 0.2 seconds");
   expect(pi.requests[2].body).not.toContain("while the user is away");
 });
 
 test("the model's own timeout stands, and the user's own runs get none", async () => {
-  expect(await timeoutsOf("/goal Work", [{}, { timeout: 7200 }])).toEqual([1800, 7200]);
+  expect(await timeoutsOf("/goal Work hard", [{}, { timeout: 7200 }])).toEqual([1800, 7200]);
   expect(await timeoutsOf("Work", [{}])).toEqual([undefined]);
 });
 
@@ -61,6 +61,6 @@ test("another extension's bash gets one only if it counts in seconds", async () 
   const timeout = Type.Optional(Type.Number({ description: "In milliseconds: 30000 is 30 seconds" }));
   const foreign = (api) =>
     api.registerTool({ ...createBashTool("."), parameters: Type.Object({ command: Type.String(), timeout }) });
-  expect(await timeoutsOf("/goal Work", [{}], [wrapper])).toEqual([1800]);
-  expect(await timeoutsOf("/goal Work", [{}], [foreign])).toEqual([undefined]);
+  expect(await timeoutsOf("/goal Work hard", [{}], [wrapper])).toEqual([1800]);
+  expect(await timeoutsOf("/goal Work hard", [{}], [foreign])).toEqual([undefined]);
 });

@@ -84,7 +84,7 @@ test("a handoff is refused while it would leave a queued message behind", async 
     return carryOn();
   };
   withSummaries(pi, [steer, complete]);
-  await pi.run("/goal Work");
+  await pi.run("/goal Work hard");
   expect(pi.said()).toContain("still queued");
   expect(pi.requests.map(isSummary)).toEqual([false, false]);
   expect(pi.requests[1].body).toContain("Keep the API stable");
@@ -114,7 +114,7 @@ test("blank, failed, cut-off and cancelled summaries each have their message, an
 
 test("a goal goes on where it was when its handoff fails", async () => {
   const pi = await startHost({ script: [hang, fail("400 no"), complete] });
-  await pi.type("/goal Work");
+  await pi.type("/goal Work hard");
   await pi.requested(1);
   await pi.type("/handoff");
   await expect.poll(async () => (await pi.status()).goal).toMatchObject({ state: "complete", turn: 1 });
@@ -144,12 +144,12 @@ test("a summary is paid for once, even if the switch fails and Pi is killed", as
 
 test("a goal comes back if the new session never reached the disk", async () => {
   const pi = await startHost({ script: [report("ask", "Which?"), say(DOCUMENT)] });
-  await pi.run("/goal Work");
+  await pi.run("/goal Work hard");
   const old = await handOff(pi);
   await pi.close();
   rmSync(pi.session.sessionFile);
   const reopened = await startHost({ sandbox: pi, sessionFile: old });
-  expect((await reopened.status()).goal).toMatchObject({ state: "paused", objective: "Work", turn: 1 });
+  expect((await reopened.status()).goal).toMatchObject({ state: "paused", objective: "Work hard", turn: 1 });
 });
 
 test("the summary request fits when the context is nearly full", async () => {

@@ -58,7 +58,7 @@ test("its priority puts it before a goal's next turn", async () => {
   };
   pi.script.add(finishTea, report("ask", "Milk?"));
   await pi.run("/tea start");
-  await pi.run("/goal Work");
+  await pi.run("/goal Work hard");
   expect(pi.requests[1].last).toBe("Tea is ready.");
 });
 

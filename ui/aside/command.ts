@@ -1,7 +1,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { App, Chat } from "../../effects/api.ts";
 import { messageOf } from "../../machines/rules/errors.ts";
+import { meantSubcommand } from "../../machines/rules/subcommands.ts";
 import type { Exchange } from "../../persistence/chats.ts";
+import { HELP_SYNONYMS, nearMiss } from "../commands/near-miss.ts";
 import { setExitCode } from "../exit-code.ts";
 import { showPanel } from "../show-panel.ts";
 import { plain } from "../text.ts";
@@ -10,6 +12,17 @@ import { promotable, promote } from "./promote.ts";
 
 /** Of the free rows. The rest keeps the main work in view. */
 const PANEL_SHARE = 0.6;
+
+const SYNONYMS = {
+  stop: ["cancel", "abort", "off", "pause", "quit", "exit", "close"],
+  clear: ["reset", "delete", "new"],
+  promote: [],
+  help: HELP_SYNONYMS,
+};
+
+function usage({ name }: Chat): string {
+  return `Usage: /${name} <question> | promote | stop | clear`;
+}
 
 function exchangeText({ question, answer }: Exchange): string {
   return plain(`Question: ${question}\n\n${answer}`);
@@ -73,11 +86,15 @@ export async function runChat(app: App, chat: Chat, args: string, ctx: Extension
   }
   if (word === "promote" || !args) chat.refresh();
   if (word === "promote") return promoteLatest(app, chat, ctx);
+  if (/^(?:help|--help|-h)$/.test(word)) return app.notify(ctx, usage(chat));
+  // One word can be a whole question, as "Why?" is.
+  const meant = meantSubcommand(args, SYNONYMS);
+  if (meant) throw nearMiss(chat.name, meant, "a question");
 
   const asking = args && ask(app, chat, args, ctx);
   if (ctx.mode === "tui") return openPanel(app, chat, ctx);
   // Print mode ends when the command returns. An RPC client should not wait for its response.
   if (asking) return ctx.hasUI ? undefined : asking;
   const latest = chat.thread.exchanges.at(-1);
-  app.notify(ctx, latest ? exchangeText(latest) : `Usage: /${chat.name} <question> | promote | stop | clear`);
+  app.notify(ctx, latest ? exchangeText(latest) : usage(chat));
 }

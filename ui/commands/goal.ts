@@ -6,12 +6,15 @@ import { DEFAULT_TURNS, NO_GOAL } from "../../machines/goal/context.ts";
 import type { GoalChanges } from "../../machines/goal/events.ts";
 import { clip } from "../../machines/rules/format.ts";
 import { type GoalOptions, parseGoalOptions } from "../../machines/rules/goal-options.ts";
+import { isLoneWord, meantSubcommand, namedSubcommand } from "../../machines/rules/subcommands.ts";
 import type { Unstamped } from "../../machines/world.ts";
+import { confirmDiscard } from "../confirm-discard.ts";
 import { onEscape } from "../escape.ts";
 import { setExitCode } from "../exit-code.ts";
 import { verdictText } from "../goal/outcome.ts";
 import { termsText } from "../goal/terms.ts";
 import { oneLine } from "../text.ts";
+import { HELP_SYNONYMS, loneWord, nearMiss } from "./near-miss.ts";
 
 const WORDS = {
   status: "Show the goal",
@@ -22,6 +25,46 @@ const WORDS = {
   done: "Close it yourself, unverified",
   clear: "Remove it",
   help: "Show usage",
+};
+
+const SYNONYMS: Record<keyof typeof WORDS, string[]> = {
+  status: ["show", "info", "state", "progress", "list", "view"],
+  pause: ["stop", "halt", "hold", "hold on", "wait", "suspend", "interrupt", "暂停", "停止"],
+  resume: [
+    "continue",
+    "go",
+    "go on",
+    "carry on",
+    "keep going",
+    "proceed",
+    "on",
+    "start",
+    "restart",
+    "retry",
+    "unpause",
+    "继续",
+    "再開",
+  ],
+  check: ["verify"],
+  edit: ["change", "update", "modify"],
+  done: ["finish", "finished", "complete", "close"],
+  clear: [
+    "cancel",
+    "off",
+    "abort",
+    "undo",
+    "reset",
+    "remove",
+    "delete",
+    "drop",
+    "end",
+    "quit",
+    "exit",
+    "kill",
+    "取消",
+    "キャンセル",
+  ],
+  help: HELP_SYNONYMS,
 };
 
 const OPTIONS: [usage: string, text: string][] = [
@@ -48,6 +91,15 @@ type Subcommand = (ctx: ExtensionCommandContext, options: GoalOptions) => void |
 
 function givenChecks({ checks = [] }: GoalOptions): GivenCheck[] {
   return checks.map((check) => ({ ...check, source: "option" }));
+}
+
+/** Throws unless `text` is plainly work to pay for. With options one word is enough. */
+function assertIsObjective(text: string, hasOptions: boolean): void {
+  const meant = meantSubcommand(text, SYNONYMS);
+  // Only resume takes options, so "clean --turns 3" is no slip for "clear".
+  if (meant && (!hasOptions || meant === "resume" || namedSubcommand(text, SYNONYMS)))
+    throw nearMiss("goal", meant, "an objective");
+  if (!hasOptions && isLoneWord(text)) throw loneWord("goal", text, "an objective");
 }
 
 export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }): void {
@@ -81,7 +133,7 @@ export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }
       const old = clip(oneLine(current().objective), 200);
       if (!ctx.hasUI)
         throw new Error(`This session has an unfinished goal: ${old}\nUse /goal resume, or /goal clear first.`);
-      if (!(await ctx.ui.confirm("Replace the unfinished goal?", old)))
+      if (!(await confirmDiscard(ctx, "Replace the unfinished goal?", old)))
         return notify(ctx, "The current goal was kept.");
     }
     if (signal.aborted) return;
@@ -188,7 +240,10 @@ export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }
     const options = parseGoalOptions(/^(?:--help|-h)$/.test(args) ? "help" : args);
     const hasOptions = Object.keys(options).length > 2 || Object.keys(options.limits).length > 0;
     const word = options.text.toLowerCase().replace(/^stop$/, "pause") || "status";
-    if (!Object.hasOwn(subcommands, word)) return start(ctx, options);
+    if (!Object.hasOwn(subcommands, word)) {
+      assertIsObjective(options.text, hasOptions);
+      return start(ctx, options);
+    }
     if (hasOptions && word !== "resume")
       throw new Error(
         options.text

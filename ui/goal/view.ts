@@ -8,6 +8,7 @@ import type { World } from "../../machines/world.ts";
 import { type Fact, renderFacts } from "../components/facts.ts";
 import { memo } from "../components/memo.ts";
 import type { Hint, Panel } from "../components/panel.ts";
+import { confirmDiscard } from "../confirm-discard.ts";
 import { isKey, keyFor, showPanel } from "../show-panel.ts";
 import { plain } from "../text.ts";
 import { factsOf, recentReports } from "./facts.ts";
@@ -114,7 +115,10 @@ export async function showGoal(app: App, goals: GoalServices, ctx: ExtensionComm
     },
     { signal },
   );
-  if (command === "/goal clear" && !(await ctx.ui.confirm("Clear the goal?", "Its counters and notes go with it.")))
+  if (
+    command === "/goal clear" &&
+    !(await confirmDiscard(ctx, "Clear the goal?", "Its counters and notes go with it."))
+  )
     return;
   if (command && !signal.aborted) app.invoke(command);
 }

@@ -1,11 +1,20 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { App, PlanServices } from "../../effects/api.ts";
 import { isGoalUnderWay, turnText } from "../../machines/goal/status.ts";
+import { isLoneWord, meantSubcommand, namedSubcommand } from "../../machines/rules/subcommands.ts";
 import { modelText } from "../../persistence/resources.ts";
+import { HELP_SYNONYMS, loneWord, nearMiss } from "../commands/near-miss.ts";
 
 const HELP = `/plan <task>   Plan it, read-only, until you approve
 /plan          Start planning; while planning, ask for the plan now
 /plan off      Leave without a plan; also exit, cancel`;
+
+const SYNONYMS = {
+  off: ["exit", "cancel", "stop", "quit", "leave", "abort", "end", "clear"],
+  on: [],
+  status: ["state", "info"],
+  help: HELP_SYNONYMS,
+};
 
 const PAUSE = "Pause it and plan";
 
@@ -59,7 +68,12 @@ export function registerPlanCommand({ session, workflows, command, notify }: App
       const word = /^(?:on|status)$/i.exec(args)?.[0].toLowerCase();
       if (word === "status" || (word && isPlanning()))
         return notify(ctx, `Plan mode is ${isPlanning() ? "on" : "off"}.`);
-      if (!isPlanning()) return enter(word ? "" : args, ctx);
+      if (word) return enter("", ctx);
+      // While planning, a short text is a reply to the model, and "ok" is no slip for "on".
+      const meant = (isPlanning() ? namedSubcommand : meantSubcommand)(args, SYNONYMS);
+      if (meant) throw nearMiss("plan", meant, "a task");
+      if (!isPlanning() && isLoneWord(args)) throw loneWord("plan", args, "a task");
+      if (!isPlanning()) return enter(args, ctx);
       if (args) return say(args, ctx);
       if (chart.matches({ planning: "proposed" })) return notify(ctx, "The plan awaits your answer.");
       return chart.context.draft && ctx.isIdle() ? plan.reopen() : say(modelText("plan#now"), ctx);
