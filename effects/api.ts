@@ -31,8 +31,10 @@ export interface Command {
    * "use", and an option such as "--turns" after any text. A getter is read afresh each time.
    */
   words?: Record<string, string>;
+  /** It also runs after piped input or an `@file` argument, and gets that text as `attached`. */
+  takesAttached?: boolean;
   /** `args` is trimmed. A thrown error is shown to the user, and gives exit code 1 without a UI. */
-  run(args: string, ctx: ExtensionCommandContext): void | Promise<void>;
+  run(args: string, ctx: ExtensionCommandContext, attached?: string): void | Promise<void>;
 }
 
 export interface StatusSection {
@@ -91,6 +93,8 @@ export interface GivenCheck extends Pick<Check, "command" | "source"> {
 export interface GoalRequest extends Partial<Pick<GoalSpec, "plan" | "fresh" | "review" | "testsMayChange">> {
   /** As typed: it may be, or mention, an `@file`. */
   objective: string;
+  /** Piped input and `@file` arguments. The model reads it; it binds no check and no limit. */
+  attached?: string;
   /** Besides those that the objective's own words bind. */
   checks?: GivenCheck[];
   limits?: Partial<Limits>;
@@ -147,7 +151,7 @@ export interface App {
 /** The part of `ui` that the app is built on. */
 export interface Frontend extends Pick<App, "notify" | "onEscape"> {
   /** Never rejects: the command's error is shown to the user. */
-  runCommand(command: Command, args: string, ctx: ExtensionCommandContext): Promise<void>;
+  runCommand(command: Command, args: string, ctx: ExtensionCommandContext, attached?: string): Promise<void>;
   /** What may follow `/name typed`. */
   complete(commands: ReadonlyMap<string, Command>, name: string, typed: string): AutocompleteItem[] | null;
   /** Of a print or JSON run. */

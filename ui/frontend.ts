@@ -10,9 +10,9 @@ export const frontend: Frontend = {
   notify,
   onEscape,
   complete,
-  async runCommand(command, args, ctx) {
+  async runCommand(command, args, ctx, attached) {
     try {
-      await command.run(args, ctx);
+      await command.run(args, ctx, attached);
     } catch (error) {
       notify(ctx, messageOf(error), "error");
       setExitCode(ctx, 1);

@@ -1,13 +1,16 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Check, newCheck } from "../../machines/goal/checks.ts";
 import { MAX_OBJECTIVE, type Terms } from "../../machines/goal/context.ts";
+import type { Limits } from "../../machines/loop/context.ts";
 import { bindObjective } from "../../machines/rules/binding/index.ts";
+import { messageOf } from "../../machines/rules/errors.ts";
 import { clip } from "../../machines/rules/format.ts";
+import { limitsInFile } from "../../machines/rules/goal-options.ts";
 import { stepsOf } from "../../machines/rules/plan-text.ts";
 import type { App, GivenCheck, GoalRequest } from "../api.ts";
 import type { Guard } from "../guard/index.ts";
 import { bindFile } from "./file-proof.ts";
-import { projectAt, readObjective } from "./objective.ts";
+import { attachedDocument, objectiveFileOf, projectAt, readObjective } from "./objective.ts";
 import { runInPiShell } from "./shell.ts";
 
 /** An objective with this many numbered steps is a plan, and a check may pass long before its last step. */
@@ -33,6 +36,16 @@ async function assertAllowed(guard: Guard, { command, source }: Check, ctx: Exte
   throw new Error(`The check cannot be used: ${clip(command, 200)}. ${refusal} ${remedy}.`);
 }
 
+/** Those of the request, over any that the objective's file states. */
+export function bindLimits(request: GoalRequest, { objective }: Terms, cwd: string): Partial<Limits> {
+  const path = objectiveFileOf(request.objective, cwd);
+  try {
+    return { ...(path && limitsInFile(objective)), ...request.limits };
+  } catch (error) {
+    throw new Error(`In ${path}: ${messageOf(error)}`);
+  }
+}
+
 export async function bindTerms(app: App, guard: Guard, request: GoalRequest, ctx: ExtensionContext): Promise<Terms> {
   const { cwd } = ctx;
   const { objective, documents } = readObjective(request.objective, cwd);
@@ -41,6 +54,8 @@ export async function bindTerms(app: App, guard: Guard, request: GoalRequest, ct
     const [most, has] = [MAX_OBJECTIVE, length].map((count) => count.toLocaleString("en"));
     throw new Error(`An objective may have at most ${most} characters; this one has ${has}.`);
   }
+  // Often a log, so the commands in it are not the user's and bind nothing.
+  const attached = request.attached ? [attachedDocument(request.attached)] : [];
   const given = request.checks ?? [];
   for (const check of given) if (check.unquoted) await assertIsCommand(app, check, cwd);
 
@@ -56,9 +71,10 @@ export async function bindTerms(app: App, guard: Guard, request: GoalRequest, ct
   const hasSteps = [objective, ...texts].some((text) => stepsOf(text).length >= PLAN_STEPS);
   return {
     objective,
-    documents,
+    documents: [...documents, ...attached],
     checks,
-    checksAreTheAsk: !hasSteps && (binding.checksAreTheAsk || given.some(({ source }) => source === "option")),
+    checksAreTheAsk:
+      !hasSteps && ((binding.checksAreTheAsk && !request.attached) || given.some(({ source }) => source === "option")),
     unbound: binding.unbound,
     file: await bindFile(binding.file, cwd),
   };

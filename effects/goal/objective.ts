@@ -2,7 +2,7 @@ import { accessSync, constants, readFileSync, realpathSync, type Stats, statSync
 import { homedir } from "node:os";
 import { delimiter, extname, join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
-import { MAX_OBJECTIVE } from "../../machines/goal/context.ts";
+import { ATTACHED_INPUT, MAX_OBJECTIVE } from "../../machines/goal/context.ts";
 import type { Project } from "../../machines/rules/binding/index.ts";
 import { decodeText } from "../../persistence/files.ts";
 import { resolvePath as guardPath, secretRule } from "../guard/rules/paths.ts";
@@ -132,11 +132,24 @@ function isProse(file: string, { size }: Stats): boolean {
   }
 }
 
-/** A line that is only `@file` stands for that file's text. Any other is the objective, and may mention documents. */
-export function readObjective(text: string, cwd: string): { objective: string; documents: Document[] } {
+/** The path, if the line is only `@file`. */
+export function objectiveFileOf(text: string, cwd: string): string | undefined {
   const [, quoted, bare] = ONLY_A_FILE.exec(text) ?? [];
   // Japanese and Chinese need no space between a name and the sentence that goes on after it.
-  const path = quoted ?? (bare && GLUED_TO_PROSE.test(bare) && !statsOf(resolvePath(cwd, bare)) ? undefined : bare);
+  return quoted ?? (bare && GLUED_TO_PROSE.test(bare) && !statsOf(resolvePath(cwd, bare)) ? undefined : bare);
+}
+
+export function attachedDocument(content: string): Document {
+  if (content.length > MAX_DOCUMENTS)
+    throw new Error(
+      `The input before /goal has over ${MAX_DOCUMENTS.toLocaleString("en")} characters. Shorten it, as with tail, or name its file in the objective.`,
+    );
+  return { path: ATTACHED_INPUT, content };
+}
+
+/** A line that is only `@file` stands for that file's text. Any other is the objective, and may mention documents. */
+export function readObjective(text: string, cwd: string): { objective: string; documents: Document[] } {
+  const path = objectiveFileOf(text, cwd);
   if (path) return { objective: readObjectiveFile(path, cwd), documents: [] };
   const objective = text.replace(/\r\n?/g, "\n");
   return { objective, documents: documentsOf(objective, cwd) };

@@ -22,10 +22,12 @@ export function createGoalServices(app: App, guard: Guard): GoalServices {
     async specify(request, ctx) {
       const review = request.review ?? NO_GOAL.review;
       await services.assertCanRun(review, ctx);
+      const terms = await services.bind(request, ctx);
+      const { bindLimits } = await import("./bind.ts");
       return {
-        ...(await services.bind(request, ctx)),
+        ...terms,
         id: randomUUID().slice(0, 13),
-        limits: { ...NO_GOAL.limits, ...request.limits },
+        limits: { ...NO_GOAL.limits, ...bindLimits(request, terms, ctx.cwd) },
         plan: request.plan ?? null,
         fresh: request.fresh ?? false,
         review,

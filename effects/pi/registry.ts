@@ -1,5 +1,6 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { App, Command, Frontend } from "../api.ts";
+import { splitAttachedInput } from "./attached-input.ts";
 import { invocationOf, watchClashes } from "./clashes.ts";
 
 type RunWrapper = (run: () => Promise<void>, ctx: ExtensionCommandContext) => Promise<void>;
@@ -22,13 +23,16 @@ export function createRegistry(pi: ExtensionAPI, frontend: Frontend): Registry {
   const tools = new Map<string, string>();
   let around: RunWrapper = (run) => run();
   let latestRun: Promise<void> | undefined;
+  let isFirstInput = true;
+  /** For the command that is being invoked. Pi passes a handler only its line. */
+  let pendingAttached: string | undefined;
 
-  async function run(name: string, args: string, ctx: ExtensionCommandContext): Promise<void> {
+  async function run(name: string, args: string, ctx: ExtensionCommandContext, attached?: string): Promise<void> {
     const [word, rest] = firstWord(args);
     const subcommand = `${name} ${word.toLowerCase()}`;
     if (commands.has(subcommand)) return run(subcommand, rest, ctx);
     const command = commands.get(name);
-    if (command) await frontend.runCommand(command, args, ctx);
+    if (command) await frontend.runCommand(command, args, ctx, attached);
   }
 
   function invoke(commandLine: string): void {
@@ -43,11 +47,21 @@ export function createRegistry(pi: ExtensionAPI, frontend: Frontend): Registry {
     return text.startsWith("/") && commands.has(firstWord(text.slice(1))[0]);
   }
 
-  // Pi takes one of our commands for a prompt when it has renamed it in a clash, or when no space follows the name.
+  function takesAttached(line: string): boolean {
+    return isOurs(line) && commands.get(firstWord(line.slice(1))[0])?.takesAttached === true;
+  }
+
+  // Pi takes one of our commands for a prompt when it has renamed it in a clash, when no space follows the name,
+  // or when it has put attached input before it.
   pi.on("input", async ({ text, source }) => {
-    if (source === "extension" || !isOurs(text)) return;
+    if (source === "extension") return;
+    const split = isFirstInput ? splitAttachedInput(text) : undefined;
+    isFirstInput = false;
+    const { line, attached } = split && takesAttached(split.line) ? split : { line: text, attached: undefined };
+    if (!isOurs(line)) return;
     latestRun = undefined;
-    invoke(text);
+    pendingAttached = attached;
+    invoke(line);
     // Pi has entered the handler by now, and print mode ends as soon as this one returns.
     await Promise.allSettled([latestRun]);
     return { action: "handled" };
@@ -75,7 +89,9 @@ export function createRegistry(pi: ExtensionAPI, frontend: Frontend): Registry {
           }
         },
         handler(args, ctx) {
-          latestRun = around(() => run(name, args.trim(), ctx), ctx);
+          const attached = pendingAttached;
+          pendingAttached = undefined;
+          latestRun = around(() => run(name, args.trim(), ctx, attached), ctx);
           return latestRun;
         },
       });

@@ -161,7 +161,12 @@ test("any line gives options, or an error that names one", () =>
     (line) => {
       const options = attempt(() => parseGoalOptions(line));
       if (options instanceof Error) return void expect(String(options)).toMatch(/^Error: .*--/);
-      expect(line).toContain(options.text);
+      // A limit may be cut from the middle, so the text is the line's characters in their order.
+      let from = 0;
+      for (const character of options.text.replace(/\s/g, "")) {
+        from = line.indexOf(character, from) + 1;
+        expect(from).toBeGreaterThan(0);
+      }
       for (const limit of Object.values(options.limits)) expect(limit).toBeGreaterThan(0);
     },
   ));

@@ -45,6 +45,15 @@ export async function startCli(options: CliOptions = {}) {
     return { child, exited, kill };
   }
 
+  /** Runs `pi` to its end, with `input` on stdin. */
+  async function pipe(input, ...args) {
+    const { child, exited } = start(args);
+    if (input) child.stdin.write(input);
+    child.stdin.end();
+    const [stdout, stderr, code] = await Promise.all([text(child.stdout), text(child.stderr), exited]);
+    return { stdout, stderr, code };
+  }
+
   return {
     ...sandbox,
     env,
@@ -54,12 +63,8 @@ export async function startCli(options: CliOptions = {}) {
     reviews: script.reviews,
     requested: (count) => expect.poll(() => script.requests.length).toBeGreaterThanOrEqual(count),
     /** Runs `pi` to its end. */
-    async run(...args) {
-      const { child, exited } = start(args);
-      child.stdin.end();
-      const [stdout, stderr, code] = await Promise.all([text(child.stdout), text(child.stderr), exited]);
-      return { stdout, stderr, code };
-    },
+    run: (...args) => pipe("", ...args),
+    pipe,
     /** Starts `pi --mode rpc`. */
     rpc(...args) {
       const { child, kill } = start(["--mode", "rpc", ...args]);

@@ -2,7 +2,7 @@ import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { App, GivenCheck, GoalServices } from "../../effects/api.ts";
 import { refusalOf } from "../../machines/admission.ts";
 import { nameOf } from "../../machines/goal/checks.ts";
-import { DEFAULT_TURNS, NO_GOAL } from "../../machines/goal/context.ts";
+import { ATTACHED_INPUT, DEFAULT_TURNS, NO_GOAL } from "../../machines/goal/context.ts";
 import type { GoalChanges } from "../../machines/goal/events.ts";
 import { clip } from "../../machines/rules/format.ts";
 import { type GoalOptions, parseGoalOptions } from "../../machines/rules/goal-options.ts";
@@ -84,7 +84,7 @@ ${Object.entries(WORDS)
   .map(([word, text]) => `/goal ${word.padEnd(14)}${text}`)
   .join("\n")}
 
-Options, at the start or the end:
+Options, at the start or the end; a limit counts anywhere:
 ${OPTIONS.map(([usage, text]) => usage.padEnd(20) + text).join("\n")}`;
 
 type Subcommand = (ctx: ExtensionCommandContext, options: GoalOptions) => void | Promise<void>;
@@ -93,7 +93,7 @@ function givenChecks({ checks = [] }: GoalOptions): GivenCheck[] {
   return checks.map((check) => ({ ...check, source: "option" }));
 }
 
-/** Throws unless `text` is plainly work to pay for. With options one word is enough. */
+/** Throws unless `text` is plainly work to pay for. With options or attached input, one word is enough. */
 function assertIsObjective(text: string, hasOptions: boolean): void {
   const meant = meantSubcommand(text, SYNONYMS);
   // Only resume takes options, so "clean --turns 3" is no slip for "clear".
@@ -115,14 +115,14 @@ export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }
   /** Binding can wait for the guard's dialog. A stop typed meanwhile is meant for the goal that is about to start. */
   let binding: AbortController | undefined;
 
-  async function start(ctx: ExtensionCommandContext, options: GoalOptions): Promise<void> {
+  async function start(ctx: ExtensionCommandContext, options: GoalOptions, attached?: string): Promise<void> {
     const { signal } = workflows.scope();
     assertAdmitted({ type: "goal.start", spec: NO_GOAL });
     const attempt = new AbortController();
     binding = attempt;
     const release = onEscape(ctx, () => attempt.abort());
     const spec = await goals
-      .specify({ ...options, objective: options.text, checks: givenChecks(options) }, ctx)
+      .specify({ ...options, objective: options.text, attached, checks: givenChecks(options) }, ctx)
       .finally(() => {
         release();
         if (binding === attempt) binding = undefined;
@@ -206,7 +206,8 @@ export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }
       if (!objective || objective === goal.objective || signal.aborted) return;
       try {
         const given = goal.checks.filter(({ source }) => source === "option" || source === "plan");
-        const terms = await goals.bind({ objective, checks: given }, ctx);
+        const attached = goal.documents.find(({ path }) => path === ATTACHED_INPUT)?.content;
+        const terms = await goals.bind({ objective, attached, checks: given }, ctx);
         if (signal.aborted || current().id !== goal.id) return;
         workflows.request({ type: "goal.edit", terms });
       } catch (error) {
@@ -236,14 +237,16 @@ export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }
     },
   };
 
-  async function run(args: string, ctx: ExtensionCommandContext): Promise<void> {
+  async function run(args: string, ctx: ExtensionCommandContext, attached?: string): Promise<void> {
     const options = parseGoalOptions(/^(?:--help|-h)$/.test(args) ? "help" : args);
     const hasOptions = Object.keys(options).length > 2 || Object.keys(options.limits).length > 0;
     const word = options.text.toLowerCase().replace(/^stop$/, "pause") || "status";
     if (!Object.hasOwn(subcommands, word)) {
-      assertIsObjective(options.text, hasOptions);
-      return start(ctx, options);
+      assertIsObjective(options.text, hasOptions || Boolean(attached));
+      return start(ctx, options, attached);
     }
+    if (attached && !options.text) throw new Error("Say what to do with the input, as in /goal Fix these failures.");
+    if (attached) notify(ctx, `/goal ${word} does not use piped input or an @file.`, "warning");
     if (hasOptions && word !== "resume")
       throw new Error(
         options.text
@@ -256,10 +259,11 @@ export function registerGoalCommand(app: App, { goals }: { goals: GoalServices }
   app.command("goal", {
     description: "Work on an objective until it is verified",
     words: { ...WORDS, ...Object.fromEntries(OPTIONS.map(([usage, text]) => [usage.split(" ")[0], text])) },
-    async run(args, ctx) {
+    takesAttached: true,
+    async run(args, ctx, attached) {
       const tui = ctx.mode === "tui";
       try {
-        await run(args, ctx);
+        await run(args, ctx, attached);
       } catch (error) {
         // A long objective is not lost to a slip in an option.
         if (tui && /\s/.test(args) && !ctx.ui.getEditorText()) ctx.ui.setEditorText(`/goal ${args}`);
