@@ -254,7 +254,7 @@ test("the check of a replaced goal cannot complete the new one", async () => {
   await appears(pi, "held");
   await pi.type("/goal New task");
   pi.write({ "../go": "" });
-  await expect.poll(pi.status).toMatchObject({ goal: { state: "needs-you", objective: "New", verified: false } });
+  await expect.poll(pi.status).toMatchObject({ goal: { state: "needs-you", objective: "New task", verified: false } });
 });
 
 test.each([

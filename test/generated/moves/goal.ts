@@ -77,13 +77,7 @@ export const goalMoves = {
       const checks = model.world.goal.context.checks.filter(({ source }) => source !== "model");
       model.send({
         type: "goal.edit",
-        terms: {
-          objective: `${OBJECTIVE} today`,
-          documents: [],
-          file: null,
-          checks,
-          checksAreTheAsk: checks.length > 0,
-        },
+        terms: { objective: `${OBJECTIVE} today`, documents: [], file: null, checks, checksAreTheAsk: checks.length > 0 },
       });
     },
     perform(stage) {
