@@ -7,10 +7,10 @@ import { Check, Verdict } from "./checks.ts";
 export const DEFAULT_TURNS = 20;
 export const MAX_OBJECTIVE = 32_000;
 
-/** What the objective asks for, and how its end is proven. */
 /** In place of a path, for the document that holds what was piped in or attached on the command line. */
 export const ATTACHED_INPUT = "(attached input)";
 
+/** What the objective asks for, and how its end is proven. */
 const Terms = Type.Object({
   objective: Type.String(),
   /** The files that it mentions with `@`, as they were at the start. */

@@ -28,7 +28,7 @@ test("a reply that Pi delivers into an aborted run still gets its turn", async (
     return together(work(), report("ask", "Half up?"));
   }
   pi.script.add(askAsTheUserTypes, complete);
-  await pi.run("/goal Round");
+  await pi.run("/goal Round it");
   expect((await pi.status()).goal).toMatchObject({ state: "complete" });
 });
 
@@ -39,7 +39,7 @@ test("a pause between a report and the tool call beside it ends the run", async 
     return together(carryOn(), call("bash", { command: WAIT }));
   }
   pi.script.add(reportAsTheUserTypes, say("Still going."));
-  await pi.type("/goal Work");
+  await pi.type("/goal Work hard");
   await begun(pi);
   await pi.type("/goal pause");
   pi.write({ go: "" });
@@ -49,7 +49,7 @@ test("a pause between a report and the tool call beside it ends the run", async 
 
 test("/goal clear stops a burst too", async () => {
   const pi = await startHost({ script: [report("ask", "Which?"), hang] });
-  await pi.run("/goal Work");
+  await pi.run("/goal Work hard");
   await pi.run("/goal pause");
   await pi.type("/go-on mode");
   await pi.requested(2);
