@@ -1,16 +1,13 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Check, newCheck } from "../../machines/goal/checks.ts";
 import { MAX_OBJECTIVE, type Terms } from "../../machines/goal/context.ts";
-import type { Limits } from "../../machines/loop/context.ts";
 import { bindObjective } from "../../machines/rules/binding/index.ts";
-import { messageOf } from "../../machines/rules/errors.ts";
 import { clip } from "../../machines/rules/format.ts";
-import { limitsInFile } from "../../machines/rules/goal-options.ts";
 import { stepsOf } from "../../machines/rules/plan-text.ts";
 import type { App, GivenCheck, GoalRequest } from "../api.ts";
 import type { Guard } from "../guard/index.ts";
 import { bindFile } from "./file-proof.ts";
-import { attachedDocument, objectiveFileOf, projectAt, readObjective } from "./objective.ts";
+import { attachedDocument, projectAt, readObjective } from "./objective.ts";
 import { runInPiShell } from "./shell.ts";
 
 /** An objective with this many numbered steps is a plan, and a check may pass long before its last step. */
@@ -34,16 +31,6 @@ async function assertAllowed(guard: Guard, { command, source }: Check, ctx: Exte
   const remedy =
     source === "plan" ? "Change it on the approval screen" : "To run it all the same, give it with --check";
   throw new Error(`The check cannot be used: ${clip(command, 200)}. ${refusal} ${remedy}.`);
-}
-
-/** Those of the request, over any that the objective's file states. */
-export function bindLimits(request: GoalRequest, { objective }: Terms, cwd: string): Partial<Limits> {
-  const path = objectiveFileOf(request.objective, cwd);
-  try {
-    return { ...(path && limitsInFile(objective)), ...request.limits };
-  } catch (error) {
-    throw new Error(`In ${path}: ${messageOf(error)}`);
-  }
 }
 
 export async function bindTerms(app: App, guard: Guard, request: GoalRequest, ctx: ExtensionContext): Promise<Terms> {

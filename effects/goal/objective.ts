@@ -133,7 +133,7 @@ function isProse(file: string, { size }: Stats): boolean {
 }
 
 /** The path, if the line is only `@file`. */
-export function objectiveFileOf(text: string, cwd: string): string | undefined {
+function objectiveFileOf(text: string, cwd: string): string | undefined {
   const [, quoted, bare] = ONLY_A_FILE.exec(text) ?? [];
   // Japanese and Chinese need no space between a name and the sentence that goes on after it.
   return quoted ?? (bare && GLUED_TO_PROSE.test(bare) && !statsOf(resolvePath(cwd, bare)) ? undefined : bare);

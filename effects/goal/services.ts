@@ -22,12 +22,10 @@ export function createGoalServices(app: App, guard: Guard): GoalServices {
     async specify(request, ctx) {
       const review = request.review ?? NO_GOAL.review;
       await services.assertCanRun(review, ctx);
-      const terms = await services.bind(request, ctx);
-      const { bindLimits } = await import("./bind.ts");
       return {
-        ...terms,
+        ...(await services.bind(request, ctx)),
         id: randomUUID().slice(0, 13),
-        limits: { ...NO_GOAL.limits, ...bindLimits(request, terms, ctx.cwd) },
+        limits: { ...NO_GOAL.limits, ...request.limits },
         plan: request.plan ?? null,
         fresh: request.fresh ?? false,
         review,

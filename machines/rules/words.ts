@@ -2,13 +2,7 @@
 const QUOTED = /"(?:\\.|[^"\\])*"|'[^']*'|[“„”][^“”]*[”“]|‘[^‘’]*’|`[^`]*`/.source;
 /** Not any text before a "=", or the quote in "CI='1' npm test" would open at the 1. */
 const OPTION = /[\w–—-]{1,20}=/.source;
-/** A fenced block, or a span in backticks. */
-const CODE = /```.*?```|`[^`\n]+`/gs;
-const QUOTED_THEN_PUNCTUATION = /"[^"\n]*"[,.;:!?)]+/.source;
-const WORD = new RegExp(
-  `(?:${OPTION})?(?:${QUOTED}|${QUOTED_THEN_PUNCTUATION})(?=\\s|$)|(?:${CODE.source}|\\S)+`,
-  "gs",
-);
+const WORD = new RegExp(`(?:${OPTION})?(?:${QUOTED})(?=\\s|$)|\\S+`, "gs");
 const ALL_QUOTED = new RegExp(`^(?:${QUOTED})$`, "s");
 
 export interface Word {
@@ -16,14 +10,9 @@ export interface Word {
   start: number;
 }
 
-/** Splits at white space, except inside backticks, and inside quotes that enclose a whole word or a value after `=`. */
+/** Splits at white space, except inside quotes that enclose a whole word or a value after `=`. */
 export function wordsOf(line: string): Word[] {
   return [...line.matchAll(WORD)].map(({ 0: text, index: start }) => ({ text, start }));
-}
-
-/** With a mark in place of whatever is in backticks. */
-export function withoutCode(text: string): string {
-  return text.replace(CODE, "`");
 }
 
 export function isQuoted(text: string): boolean {

@@ -161,12 +161,7 @@ test("any line gives options, or an error that names one", () =>
     (line) => {
       const options = attempt(() => parseGoalOptions(line));
       if (options instanceof Error) return void expect(String(options)).toMatch(/^Error: .*--/);
-      // A limit may be cut from the middle, so the text is the line's characters in their order.
-      let from = 0;
-      for (const character of options.text.replace(/\s/g, "")) {
-        from = line.indexOf(character, from) + 1;
-        expect(from).toBeGreaterThan(0);
-      }
+      expect(line).toContain(options.text);
       for (const limit of Object.values(options.limits)) expect(limit).toBeGreaterThan(0);
     },
   ));

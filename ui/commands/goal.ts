@@ -84,7 +84,7 @@ ${Object.entries(WORDS)
   .map(([word, text]) => `/goal ${word.padEnd(14)}${text}`)
   .join("\n")}
 
-Options, at the start or the end; a limit counts anywhere:
+Options, at the start or the end:
 ${OPTIONS.map(([usage, text]) => usage.padEnd(20) + text).join("\n")}`;
 
 type Subcommand = (ctx: ExtensionCommandContext, options: GoalOptions) => void | Promise<void>;
