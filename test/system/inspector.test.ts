@@ -41,7 +41,7 @@ test("every chart is drawn and lit live, and the page outlasts its session", asy
 
   await host.type("/goal Fix the cart");
   await page.lit().toBe("goal.unfinished.active.turn.working");
-  await page.lit("[data-chart=turn]").toBe("run.running.working");
+  await page.lit("[data-chart=run]").toBe("run.running.working");
   await page.shows("#context").toContain("Fix the cart");
   await host.run("/goal pause");
   await page.lit().toBe("goal.unfinished.paused.still");
@@ -78,7 +78,7 @@ test("text from the session stays text", async () => {
 test("dragging replays 30,000 entries, of which only the visible rows exist", async () => {
   const page = await openFile([started, ...Array.from({ length: 29_998 }, (_, index) => spent(index + 3)), paused]);
   await page.shows("#headline").toBe("Goal paused: paused by you");
-  await page.shows("[data-chart=turn] .label").toBe("not saved");
+  await page.shows("[data-chart=run] .label").toBe("not saved");
 
   const { x, y, width, height } = await page.locator("#scrubber").boundingBox();
   await page.mouse.move(x + width - 5, y + height / 2);
@@ -117,8 +117,8 @@ test("hovering describes a state, and lists all that an arrow stands for", async
   const page = await openFile([started]);
   await page.hover('#stage [data-state="goal.none"]');
   await page.shows("#caption").toBe("noneNo goal on this branch.");
-  await page.hover('#stage [data-from="goal.unfinished.active"][data-to="goal.unfinished.paused"] text');
-  await page.shows("#caption").toMatch(/^active → paused.*goal\.pause.*fault/);
+  await page.hover('#stage [data-from="goal.unfinished.active"][data-to="goal.unfinished.paused.stopped"] text');
+  await page.shows("#caption").toMatch(/^active → stopped.*fault.*goal\.pause/);
 });
 
 test("the page and its diagrams follow the system's light or dark", async () => {
