@@ -2,6 +2,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { App, Handlers, Scope } from "../api.ts";
 import type { Shared } from "../feature.ts";
 import { goalTopic } from "./brief.ts";
+import { saveQueueOnPause } from "./queued-messages.ts";
 
 // The modules that run checks and reviews load on first use, and bring the shell parser with them.
 
@@ -21,6 +22,7 @@ export function goalEffects(
   { briefing }: Shared,
 ): Handlers<"prepareGoal" | "runProofs" | "reviewClaim" | "recheck"> {
   briefing.add("goal", goalTopic(app));
+  saveQueueOnPause(app);
   return {
     prepareGoal({ job }, scope) {
       const wanted = scope.job(job);

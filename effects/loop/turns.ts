@@ -5,7 +5,7 @@ import type { Effects } from "../../machines/world.ts";
 import { spoken } from "../../persistence/resources.ts";
 import type { App, Handlers } from "../api.ts";
 import type { Shared } from "../feature.ts";
-import { abortKeepingQueue, queuedFollowUps } from "../pi/abort.ts";
+import { abortKeepingQueue } from "../pi/abort.ts";
 import { delay } from "../scope.ts";
 
 const POLL_MS = 50;
@@ -51,12 +51,7 @@ export function turnHandlers(
       );
     },
 
-    abortRun(_params, { ctx, send, world }) {
-      abortKeepingQueue(ctx);
-      // A paused goal saves them, or a restart or a handoff before its resume would lose them.
-      if (world().goal.matches({ unfinished: "paused" }))
-        for (const text of queuedFollowUps(ctx)) send({ type: "user.message", text, late: true });
-    },
+    abortRun: (_params, { ctx }) => abortKeepingQueue(ctx),
 
     async setTimer({ job, until }, scope) {
       const waiting = scope.job(job);

@@ -1,11 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { sessionOf } from "./private-session.ts";
 
-/** Pi holds these in memory only. A steering message needs no such care: an aborted run still takes it in. */
-export function queuedFollowUps(ctx: ExtensionContext): readonly string[] {
-  return ctx.hasPendingMessages() ? sessionOf(ctx).getFollowUpMessages() : [];
-}
-
 /** Ends the run, and leaves the user's queued messages for the next one. */
 export function abortKeepingQueue(ctx: ExtensionContext): void {
   // Only in the TUI does `ctx.abort()` move them to the editor, where they would run into the next command typed.

@@ -160,6 +160,21 @@ describe("a message that is queued when the work stops is kept for the resume", 
     expect(pi.requests.at(-1).body).toContain(QUEUED);
   });
 
+  test.each([
+    ["followUp", "an abort", (pi) => pi.session.abort()],
+    ["steer", "/goal pause", (pi) => pi.type("/goal pause")],
+  ])("a %s message outlasts %s and a restart", async (how, _name, stop) => {
+    const first = await startHost({ script: [hang] });
+    await first.type("/goal Mend the cart");
+    await first.requested(1);
+    await first.type(QUEUED, how);
+    await stop(first);
+    await expect.poll(first.status).toMatchObject({ goal: { state: "paused" } });
+    const pi = await first.restart({ script: [ask] });
+    await pi.run("/goal resume");
+    expect(pi.requests.at(-1).body).toContain(QUEUED);
+  });
+
   test("but one that is queued when the goal completes is the user's next prompt", async () => {
     const reply = held(() => complete);
     const pi = await startHost({ script: [reply.step, say("Added.")] });
