@@ -37,7 +37,7 @@ describe("a claim is refused by the check that the user meant", () => {
   ])("%s", async (objective, failing) => {
     const pi = await startHost({ files, script: [write("a.js", "// touched\n"), complete, ask] });
     await pi.run(`/goal ${objective}`);
-    expect(pi.requests[2].last).toContain(`Completion refused: ${failing}`);
+    expect(pi.requests.at(-1).last).toContain(`Completion refused: ${failing}`);
   });
 });
 
